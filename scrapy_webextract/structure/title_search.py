@@ -1,0 +1,49 @@
+"""Title candidates between the body root and the start of the page, ranked by features that users can set."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from scrapy_webextract.options import TITLE_WEIGHTS, Options
+from scrapy_webextract.page import Block, Node, Page
+from scrapy_webextract.page.model import BOLD, DIALOG, HIDDEN, NAV
+from scrapy_webextract.text import tokens
+
+_MOST_CANDIDATES = 60
+_HEADING_RANK = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.3}
+_NOT_A_HEADLINE = re.compile(r"[.。,，;；:：]$|[|»©]|^[a-z]+ ")
+
+
+def rank_titles(page: Page, root: Node | None, options: Options) -> list[tuple[Block, float]]:
+    weights = {**TITLE_WEIGHTS, **options.title_weights}
+    # Without keywords from the user, the title tag supplies them.
+    keywords = set(tokens(" ".join(options.title_keywords) or page.title[:500]))
+    vocabulary = set(tokens(" ".join(options.title_vocabulary)))
+    shortest, longest = options.title_length
+    ranked = []
+    for steps, block in zip(range(_MOST_CANDIDATES), _candidates(page, root, options), strict=False):
+        words = set(tokens(block.text[:500]))
+        score = (
+            weights["keywords"] * 2 * _overlap(words, keywords)
+            + weights["vocabulary"] * min(len(words & vocabulary), 2)
+            + weights["length"] * (shortest <= len(block.text) <= longest)
+            + weights["grammar"] * 0.5 * (not _NOT_A_HEADLINE.search(block.text[:500]))
+            + weights["heading"] * 1.5 * _HEADING_RANK.get(block.node.tag, 0.2 if block.within & BOLD else 0)
+            + weights["nearness"] * 0.5 * (1 - steps / _MOST_CANDIDATES)
+        )
+        ranked.append((block, score))
+    return sorted(ranked, key=lambda candidate: -candidate[1])
+
+
+def _candidates(page: Page, root: Node | None, options: Options) -> Iterator[Block]:
+    """Backwards from the root's first running text, since the title often stands inside the root."""
+    inside: Iterable[Block] = page.blocks[root.start : root.end] if root else ()
+    longest = options.title_length[1]
+    start = next((block.index for block in inside if len(block.text) > longest), root.end if root else len(page.blocks))
+    for block in reversed(page.blocks[:start]):
+        is_menu = block.link_length == len(block.text) and block.node.tag not in _HEADING_RANK
+        if len(block.text) > options.title_threshold and not (is_menu or block.within & (HIDDEN | NAV | DIALOG)):
+            yield block
+
+
+def _overlap(words: set[str], keywords: set[str]) -> float:
+    return 2 * len(words & keywords) / (len(words) + len(keywords) or 1)
