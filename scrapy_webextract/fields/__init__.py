@@ -1,0 +1,1 @@
+"""From labelled blocks and metadata to the fields of an article."""

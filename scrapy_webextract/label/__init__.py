@@ -1,0 +1,1 @@
+"""Pre-labels, features, the CRF, the second pass and the model file."""

@@ -1,0 +1,1 @@
+"""Aligning known fields with blocks, training and evaluation."""
