@@ -93,14 +93,20 @@ def _leaves(page: Page) -> list[Leaf]:
         for block in page.blocks
         if (box := block.box) and _on_the_page(box)
     ]
-    for node, position in page.images:
-        if (box := node.box) and min(box[2:]) >= _SMALLEST_IMAGE and _on_the_page(box):
-            holder = node.holder
-            # The cells of a short table row have been merged into one block.
-            if position <= holder.end:
-                leaves.append(Leaf(holder, position, False, box, 1))
+    leaves += [
+        Leaf(node.holder, position, False, box, 1)
+        for node, position in page.images
+        if (box := node.box) and min(box[2:]) >= _SMALLEST_IMAGE and _on_the_page(box) and not _in_row(node, page)
+    ]
     leaves.sort(key=lambda leaf: (leaf.position, leaf.is_text))
     return leaves
+
+
+def _in_row(image: Node, page: Page) -> bool:
+    """A table row that reads as one block is one leaf, pictures and all."""
+    holder = image.holder
+    first = page.blocks[holder.start] if holder.end > holder.start else None
+    return bool(first and first.cells and first.node.index <= holder.index)
 
 
 def _on_the_page(box: Box) -> bool:

@@ -8,6 +8,7 @@ from scrapy_webextract.segment.orientation import Direction, Orientation, orient
 
 _MOST_CUTS = 16
 _LEAST_SHARE = 0.4  # of the page's ink in a band whose columns are the page's, not a footer's or a figure's
+_INNER_SHARE = 0.8  # of a column's ink in a band whose columns narrow it further
 _NARROWEST = 300  # pixels; narrower columns are cards or table cells
 _WRAPPER_SHARE = 0.85
 _OVERLAP = 4  # pixels by which neighbours may overlap and still be cut apart
@@ -26,17 +27,15 @@ def cut_page(areas: Areas, root: Area, glyph: Glyph) -> tuple[list[Cut], Cut | N
     Wrappers nest, so the band made of columns may lie several cuts down; the search follows the largest piece.
     """
     cuts: list[Cut] = []
-    area, to_column = root, 0
+    area, to_column, least_ink = root, 0, _LEAST_SHARE * root.ink
     while len(cuts) < _MOST_CUTS and (parts := areas.parts(area)):
         cut = _cut(parts, glyph)
         cuts.append(cut)
-        if area.ink < _LEAST_SHARE * root.ink:
-            break
         if cut.orientation.direction == "columns":
             if cut.taken.box[2] < _NARROWEST:
                 break
-            to_column = len(cuts)
-        elif cut.taken.ink < _LEAST_SHARE * root.ink:
+            to_column, least_ink = len(cuts), _INNER_SHARE * cut.taken.ink
+        elif cut.taken.ink < least_ink:
             break
         area = cut.taken
     if not to_column:  # the page is one column: its largest band stands in

@@ -10,7 +10,7 @@ from scrapy_webextract.options import Glyph
 from scrapy_webextract.page import Box
 
 Strokes = NDArray[np.float64]  # a row for each: x and y of one end, x and y of the other, ink
-_CORNERS = {"ellipse": 16, "polygon": 6}
+_CORNERS = {"ellipse": 16, "polygon": 8}
 
 
 def redraw(shapes: list[tuple[Box, int]], glyph: Glyph) -> Strokes:
@@ -26,10 +26,10 @@ def redraw(shapes: list[tuple[Box, int]], glyph: Glyph) -> Strokes:
 
 @cache
 def _unit_glyph(glyph: Glyph, lines: int) -> Strokes:
-    """A glyph in the unit square. Its lines share the energy of one stroke, or text would always read as bands."""
-    heights = [(line + 0.5) / lines for line in range(lines)]
-    ink = 1 / sqrt(lines)
+    """A glyph in the unit square: a cross with a bar for each line, or an outline that touches the box."""
     if glyph == "cross":
+        heights = [(line + 0.5) / lines for line in range(lines)]
+        ink = 1 / sqrt(lines)  # the bars share the energy of one, or all text would read as bands
         return np.array([(0.5, 0, 0.5, 1, 1), *((0, y, 1, y, ink) for y in heights)], dtype=float)
     corners = _CORNERS[glyph]
     turns = [2 * pi * corner / corners for corner in range(corners + 1)]

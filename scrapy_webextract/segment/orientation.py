@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from heapq import nlargest
 from typing import Literal
 
 import numpy as np
@@ -19,7 +20,7 @@ WAVELENGTH = 4.0  # at the filters' centre, in raster pixels
 _RADIAL_SPREAD = 0.3  # the ratio of sigma to the centre frequency: about four octaves
 _ANGULAR_SPREAD = np.pi / 6
 _LINE_PITCH = 6  # the closest that strokes are drawn, in raster pixels
-_MARGIN = 0
+_MOST_SHAPES = 1000  # the raster cannot show more, so the smallest are left out
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Orientation:
 def orient(children: list[tuple[Box, int]], glyph: Glyph, wavelength: float = WAVELENGTH) -> Orientation:
     """The orientation of a node, given the box and the number of lines of each child."""
     box = around([child for child, _ in children])
+    if len(children) > _MOST_SHAPES:
+        children = nlargest(_MOST_SHAPES, children, key=lambda child: child[0][2] * child[0][3])
     most_per_pixel = SIDE / _LINE_PITCH / box[3]
     shapes = [(child, max(1, min(lines, int(child[3] * most_per_pixel)))) for child, lines in children]
     spectrum = np.fft.rfft2(_raster(redraw(shapes, glyph), box))
@@ -52,7 +55,8 @@ def _raster(strokes: Strokes, box: Box) -> NDArray[np.float64]:
     x, y = (start[:, :, None] + run[:, :, None] * along).astype(np.intp).transpose(1, 0, 2)
     ink = strokes[:, 4] * np.hypot(run[:, 0], run[:, 1]) / SIDE
     pixels = np.bincount((y * SIDE + x).ravel(), np.repeat(ink, SIDE), SIDE * SIDE)
-    return np.asarray(pixels, dtype=float).reshape(SIDE, SIDE)
+    # Ink does not get darker where strokes fall on one another, as the sides of a flat outline do.
+    return np.minimum(pixels, 1.0).reshape(SIDE, SIDE)
 
 
 @cache
@@ -61,7 +65,7 @@ def _filter_pair(wavelength: float) -> NDArray[np.float64]:
     down, across = np.meshgrid(np.abs(np.fft.fftfreq(SIDE)), np.fft.rfftfreq(SIDE), indexing="ij")
     radius = np.hypot(across, down)
     radius[0, 0] = 1e-9
-    radial = np.exp(-np.log(radius * wavelength) ** 2 / (2 * np.log(_RADIAL_SPREAD) ** 2))
+    radial = np.exp(-(np.log(radius * wavelength) ** 2) / (2 * np.log(_RADIAL_SPREAD) ** 2))
     # The real transform leaves out the mirror image of every column but the first and the last.
     copies = np.where((across == 0) | (across == 0.5), 1, 2)
     angles = (np.arctan2(across, down), np.arctan2(down, across))

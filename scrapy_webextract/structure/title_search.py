@@ -1,7 +1,7 @@
 """Title candidates between the body root and the start of the page, ranked by features that users can set."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from scrapy_webextract.options import TITLE_WEIGHTS, Options
 from scrapy_webextract.page import Block, Node, Page
@@ -9,6 +9,7 @@ from scrapy_webextract.page.model import BOLD, DIALOG, HIDDEN, NAV
 from scrapy_webextract.text import tokens
 
 _MOST_CANDIDATES = 60
+_SENTENCES_BEFORE_TITLE = 4
 _HEADING_RANK = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.3}
 _NOT_A_HEADLINE = re.compile(r"[.。,，;；:：]$|[|»©]|^[a-z]+ ")
 
@@ -36,13 +37,20 @@ def rank_titles(page: Page, root: Node | None, options: Options) -> list[tuple[B
 
 def _candidates(page: Page, root: Node | None, options: Options) -> Iterator[Block]:
     """Backwards from the root's first running text, since the title often stands inside the root."""
-    inside: Iterable[Block] = page.blocks[root.start : root.end] if root else ()
-    longest = options.title_length[1]
-    start = next((block.index for block in inside if len(block.text) > longest), root.end if root else len(page.blocks))
-    for block in reversed(page.blocks[:start]):
+    for block in reversed(page.blocks[: _running_text(page, root, options) if root else None]):
         is_menu = block.link_length == len(block.text) and block.node.tag not in _HEADING_RANK
         if len(block.text) > options.title_threshold and not (is_menu or block.within & (HIDDEN | NAV | DIALOG)):
             yield block
+
+
+def _running_text(page: Page, root: Node, options: Options) -> int:
+    """Where it is sure to have begun: at a block too long for a title, or after a few whole sentences."""
+    sentences = 0
+    for block in page.blocks[root.start : root.end]:
+        if len(block.text) > options.title_length[1] or sentences == _SENTENCES_BEFORE_TITLE:
+            return block.index
+        sentences += len(block.text) > options.vote_threshold and block.text[-1] in ".。"
+    return root.end
 
 
 def _overlap(words: set[str], keywords: set[str]) -> float:
