@@ -1,6 +1,22 @@
 """Journal landing pages and web articles as items, with no per-site selectors."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from scrapy_webextract.article import Article
 from scrapy_webextract.extraction import extract
 
-__all__ = ["Article", "extract"]
+if TYPE_CHECKING:
+    from scrapy_webextract.addon import Addon
+    from scrapy_webextract.items import ArticleItem
+
+__all__ = ["Addon", "Article", "ArticleItem", "extract"]
+
+# Imported on first use, so that `extract` needs neither Scrapy nor Playwright.
+_SCRAPY_SIDE = {"Addon": "addon", "ArticleItem": "items"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _SCRAPY_SIDE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_SCRAPY_SIDE[name]}"), name)

@@ -1,0 +1,123 @@
+"""The running browser: its lanes, each page's deadline, and starting anew when it dies."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+
+from playwright.async_api import Browser
+
+from scrapy_webextract.browser.chromium import launch_failure
+from scrapy_webextract.browser.lane import Lane
+from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
+from scrapy_webextract.page.limits import MAX_BYTES
+
+logger = logging.getLogger(__name__)
+
+Launcher = Callable[[], AbstractAsyncContextManager[Browser]]
+_GRACE = 10  # seconds for a browser to do as it is told before it counts as dead
+
+
+class Engine:
+    def __init__(self, launch: Launcher, pages: int, verify_certificates: bool = False) -> None:
+        self._launch = launch
+        self._pages = pages
+        self._verify_certificates = verify_certificates
+        self._places = asyncio.Semaphore(pages)
+        self._changing = asyncio.Lock()
+        self._running = AsyncExitStack()
+        self._browser: Browser | None = None
+        self._idle: list[Lane] = []
+
+    async def start(self) -> Browser:
+        """Raises BrowserError if there is no browser to be had."""
+        async with self._changing:
+            if self._browser is None:
+                try:
+                    self._browser = await self._running.enter_async_context(self._launch())
+                except Exception as error:
+                    raise launch_failure(error) from error
+            return self._browser
+
+    async def close(self) -> None:
+        await self._stop(self._browser)
+
+    async def render(self, visit: Visit) -> Rendered:
+        """Raises RenderError for a fault of the page, and BrowserError if no browser starts."""
+        if len(visit.body) > MAX_BYTES:
+            raise RenderError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+        async with self._places:
+            for _ in range(2):  # the browser's death need not be this page's doing
+                browser = await self.start()
+                try:
+                    return await self._render_in(browser, visit)
+                except Exception as error:  # Playwright raises a bare Exception when its driver is gone
+                    if browser is self._browser and await _answers(browser):
+                        raise _explained(error, visit) from None
+                    await self._stop(browser)
+        raise RenderError("the browser died on it, twice")
+
+    async def _render_in(self, browser: Browser, visit: Visit) -> Rendered:
+        lane, reusable = None, False
+        try:
+            async with asyncio.timeout(visit.patience.timeout):
+                lane = await self._take_lane(browser, visit)
+                rendered = await lane.render(visit)
+            reusable = not lane.is_worn and browser is self._browser
+            return rendered
+        finally:
+            if lane and reusable:
+                self._idle.append(lane)
+            elif lane:
+                await _close(lane)
+
+    async def _take_lane(self, browser: Browser, visit: Visit) -> Lane:
+        # What a lane has cached from private addresses is not for a public page to read.
+        session = (visit.session, visit.rules.allow_private, visit.rules.offline)
+        for lane in reversed(self._idle):
+            if lane.session == session:
+                self._idle.remove(lane)
+                return lane
+        if len(self._idle) >= self._pages:
+            await _close(self._idle.pop(0))
+        return await Lane.open(browser, session, self._verify_certificates)
+
+    async def _stop(self, browser: Browser | None) -> None:
+        async with self._changing:
+            if browser is None or browser is not self._browser:
+                return
+            self._browser = None
+            while self._idle:
+                self._idle.pop().shut()
+            try:
+                await self._running.aclose()
+            except Exception as error:
+                logger.debug("The browser did not close cleanly: %r", error)
+
+
+async def _close(lane: Lane) -> None:
+    with suppress(Exception):  # a dead browser has closed it already
+        await asyncio.wait_for(lane.close(), _GRACE)
+
+
+async def _answers(browser: Browser) -> bool:
+    try:
+        async with asyncio.timeout(_GRACE):
+            session = await browser.new_browser_cdp_session()
+            await session.detach()
+    except Exception:
+        return False
+    return True
+
+
+async def close_browser(browser: Browser) -> None:
+    """Does not wait long for one that hangs: stopping the driver then kills it."""
+    await asyncio.wait_for(browser.close(), _GRACE)
+
+
+def _explained(error: Exception, visit: Visit) -> RenderError:
+    if isinstance(error, RenderError):
+        return error
+    if isinstance(error, TimeoutError):
+        return RenderError(f"it was not ready within {visit.patience.timeout:g} seconds")
+    return RenderError(f"the browser said: {str(error).partition(chr(10))[0] or type(error).__name__}")

@@ -1,0 +1,148 @@
+"""One page in the browser: hand it its document, wait until it is quiet, and capture it."""
+
+import asyncio
+from base64 import b64encode
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import CDPSession, Error, Page, Request
+
+from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
+from scrapy_webextract.page import Document
+from scrapy_webextract.page.limits import MAX_BYTES
+
+_WATCH, _READ, _CAPTURE = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("watch.js", "read.js", "capture.js")
+)
+# None of these is captured, and a service worker would outlast its page.
+_POLICY = "frame-src 'none'; object-src 'none'; media-src 'none'; worker-src blob: data:"
+_BRINGS_CONTENT = frozenset(("fetch", "xhr", "script", "stylesheet"))
+_TALLEST_SCREENSHOT = 16_000  # pixels
+
+
+class Tab:
+    def __init__(self, page: Page, session: CDPSession, visit: Visit) -> None:
+        self._page = page
+        self._session = session
+        self._visit = visit
+        self._served = False
+        self._destination: str | None = None
+        self._pending: set[Request] = set()
+        self._no_pending = asyncio.Event()
+        self._no_pending.set()
+        self._request_count = 0
+
+    async def render(self) -> Rendered:
+        await self._prepare()
+        await self._page.goto(self._visit.url, wait_until="domcontentloaded", timeout=0)
+        try:
+            async with asyncio.timeout(self._visit.patience.wait):
+                await self._settle()
+        except TimeoutError:
+            await self._interrupt()
+        capture, html = await self._read()
+        screenshot = await self._screenshot() if self._visit.screenshot else None
+        return Rendered(Document(self._visit.url, html, capture), screenshot, self._destination)
+
+    async def _prepare(self) -> None:
+        visit, send = self._visit, self._session.send
+        patterns = [{"resourceType": "Document"}]
+        if visit.own_headers:
+            patterns.append({"urlPattern": "*"})
+        self._session.on("Fetch.requestPaused", self._decide)
+        steps: list[Any] = [send("Fetch.enable", {"patterns": patterns})]
+        if visit.user_agent:
+            language = {"acceptLanguage": visit.language} if visit.language else {}
+            steps.append(send("Emulation.setUserAgentOverride", {"userAgent": visit.user_agent, **language}))
+        if visit.scripts:
+            steps.append(self._page.add_init_script(_WATCH))
+            self._page.on("request", self._request_began)
+            self._page.on("requestfinished", self._request_ended)
+            self._page.on("requestfailed", self._request_ended)
+        await asyncio.gather(*steps)
+
+    async def _decide(self, paused: dict[str, Any]) -> None:
+        """Answers the first document request with the document. The browser fetches no other."""
+        visit, request = self._visit, paused["request"]
+        answer: dict[str, Any] = {}
+        if paused["resourceType"] != "Document":
+            method = "Fetch.continueRequest"
+            if _origin(request["url"]) == _origin(visit.url):
+                own = {name.lower() for name in request["headers"]}
+                added = {name: value for name, value in visit.own_headers.items() if name.lower() not in own}
+                answer["headers"] = _entries(request["headers"] | added)
+        elif self._served:
+            method, answer = "Fetch.failRequest", {"errorReason": "Aborted"}
+        else:
+            self._served = True
+            policy = _POLICY if visit.scripts else f"{_POLICY}; script-src 'none'"
+            headers = _entries({"Content-Type": visit.content_type, "Content-Security-Policy": policy})
+            method = "Fetch.fulfillRequest"
+            answer = {"responseCode": 200, "responseHeaders": headers, "body": b64encode(visit.body).decode()}
+        with suppress(Error):  # the page has closed meanwhile
+            await self._session.send(method, {"requestId": paused["requestId"], **answer})
+
+    def _request_began(self, request: Request) -> None:
+        if request.resource_type in _BRINGS_CONTENT:
+            self._request_count += 1
+            self._pending.add(request)
+            self._no_pending.clear()
+
+    def _request_ended(self, request: Request) -> None:
+        self._pending.discard(request)
+        if not self._pending:
+            self._no_pending.set()
+
+    async def _settle(self) -> None:
+        await self._page.wait_for_load_state("load", timeout=0)
+        while self._visit.scripts and not self._destination:
+            await self._no_pending.wait()
+            before = self._request_count
+            await self._wait_for_timers(self._visit.patience.wait)
+            if self._request_count == before:
+                return
+
+    async def _wait_for_timers(self, seconds: float) -> None:
+        call = {"expression": f"__webextractQuiet({seconds * 1000})", "awaitPromise": True}
+        value = (await self._session.send("Runtime.evaluate", call))["result"].get("value")
+        if isinstance(value, str) and value.startswith(("http:", "https:")):
+            self._destination = value
+
+    async def _interrupt(self) -> None:
+        """Ends the wait for a page that is not quiet, and stops its script if that is stuck in a loop."""
+        try:
+            async with asyncio.timeout(self._visit.patience.wait):
+                await self._wait_for_timers(0)
+        except TimeoutError:
+            raise RenderError("its scripts never stopped") from None
+
+    async def _read(self) -> tuple[str, str]:
+        send = self._session.send
+        frame = (await send("Page.getFrameTree"))["frameTree"]["frame"]
+        if not frame["url"].startswith(("http:", "https:")):
+            raise RenderError("it replaced itself with an empty page")
+        world = await send("Page.createIsolatedWorld", {"frameId": frame["id"]})
+        limit = min(self._visit.rules.max_bytes or MAX_BYTES, MAX_BYTES)
+        call = {"expression": f"({_READ})({_CAPTURE}, {limit})", "contextId": world["executionContextId"]}
+        value = (await send("Runtime.evaluate", call))["result"].get("value", "!it could not be captured")
+        if value.startswith("!"):
+            raise RenderError(value[1:])
+        capture, _, html = value.partition("\n")
+        return capture, html
+
+    async def _screenshot(self) -> bytes:
+        viewport = self._page.viewport_size
+        assert viewport
+        whole = {"x": 0, "y": 0, "width": viewport["width"], "height": _TALLEST_SCREENSHOT}
+        return await self._page.screenshot(full_page=True, clip=whole, timeout=0)  # type: ignore[arg-type]
+
+
+def _origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def _entries(headers: dict[str, str]) -> list[dict[str, str]]:
+    return [{"name": name, "value": value} for name, value in headers.items()]

@@ -1,0 +1,63 @@
+"""What a Scrapy request's proxy, headers, cookies and limits mean for the browser."""
+
+from dataclasses import replace
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse
+from scrapy.utils.httpobj import urlparse_cached
+from w3lib.encoding import detect_encoding
+
+from scrapy_webextract.browser.cookies import cookies_for
+from scrapy_webextract.browser.gate import Proxy, Rules, environment_proxy, is_local_name, is_public
+from scrapy_webextract.browser.visit import Visit
+from scrapy_webextract.settings import Config
+
+# Headers that describe one request, or that the browser is given in another way. Any other may be a credential.
+_NOT_PASSED_ON = (
+    "accept", "cache-control", "connection", "content-", "cookie", "host", "if-", "origin", "pragma", "proxy-",
+    "range", "referer", "sec-", "transfer-encoding", "upgrade", "user-agent",
+)  # fmt: skip
+_XHTML = "application/xhtml+xml"
+
+
+def visit_for(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> Visit:
+    headers = {
+        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
+        for name, values in request.headers.items()
+        if values
+    }
+    own_headers = {name: value for name, value in headers.items() if not name.startswith(_NOT_PASSED_ON)}
+    timeout = request.meta.get("download_timeout") or config.patience.timeout
+    kind = _XHTML if (response.headers.get("Content-Type") or b"").startswith(_XHTML.encode()) else "text/html"
+    return Visit(
+        response.url,
+        response.body,
+        # The page's own encoding, by the name that browsers know: its scripts and styles inherit it.
+        content_type=f"{kind}; charset={detect_encoding(b'', response.encoding)}",
+        rules=_rules(crawler, config, request, response),
+        patience=replace(config.patience, timeout=min(config.patience.timeout, timeout)),
+        session=(request.meta.get("cookiejar"), request.meta.get("proxy"), headers.get("authorization")),
+        cookies=cookies_for(crawler, request),
+        user_agent=headers.get("user-agent"),
+        language=headers.get("accept-language"),
+        own_headers=own_headers,
+    )
+
+
+def _rules(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> Rules:
+    meta = request.meta
+    proxy = Proxy.from_url(meta["proxy"]) if meta.get("proxy") else None
+    if proxy and (authorization := request.headers.get("Proxy-Authorization")):
+        proxy = replace(proxy, authorization=authorization)
+    asks_environment = "proxy" not in meta and crawler.settings.getbool("HTTPPROXY_ENABLED")
+    # Behind a proxy, the address that answered is the proxy's.
+    if proxy or response.ip_address is None:
+        is_private = is_local_name(urlparse_cached(response).hostname or "")
+    else:
+        is_private = not is_public(str(response.ip_address))
+    return Rules(
+        allow_private=config.allow_private or is_private,
+        proxy_for=environment_proxy if asks_environment else lambda *_: proxy,
+        max_bytes=meta.get("download_maxsize", crawler.settings.getint("DOWNLOAD_MAXSIZE")),
+    )

@@ -1,0 +1,60 @@
+// Runs before a page's own scripts, among them. It keeps the page from navigating away, and tells when it is quiet.
+// A page can tamper with this, and so spoil its own wait: the deadlines are kept outside.
+(() => {
+  const HORIZON = 2000; // ms; a timer that is due within this of the last sign of life is waited for
+  const STEP = 50; // ms
+  const GROWTH = 20; // characters; a ticking clock changes the text too, but does not lengthen it
+  const { setTimeout, Promise, MutationObserver } = window;
+  const now = performance.now.bind(performance);
+  const due = new Map(); // pending timer -> when it fires
+  let destination = null;
+
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (event.destination.sameDocument && event.downloadRequest === null) return;
+    event.preventDefault();
+    const { url } = event.destination;
+    const leaves = /^https?:/.test(url) && url.split("#")[0] !== location.href.split("#")[0];
+    if (leaves && !event.formData && event.downloadRequest === null) destination ??= url;
+  });
+
+  const track = (setName, clearName, prefix, repeats) => {
+    const [set, clear] = [window[setName], window[clearName]];
+    window[setName] = (callback, delay, ...rest) => {
+      const run = function (...values) {
+        if (repeats) due.set(prefix + id, now() + (+delay || 0));
+        else due.delete(prefix + id);
+        return typeof callback === "function" ? callback.apply(this, values) : (0, eval)(callback);
+      };
+      const id = set(run, delay, ...rest);
+      due.set(prefix + id, now() + (+delay || 0));
+      return id;
+    };
+    window[clearName] = (id) => {
+      due.delete(prefix + id);
+      clear(id);
+    };
+  };
+  track("setTimeout", "clearTimeout", "timer");
+  track("setInterval", "clearInterval", "timer", true);
+  track("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  track("requestIdleCallback", "cancelIdleCallback", "idle");
+
+  // Resolves, within `limit` ms, to where the page tried to go, or to null.
+  const quiet = async (limit) => {
+    const start = now();
+    const length = () => document.documentElement?.textContent.length ?? 0;
+    let [alive, longest, changed] = [start, length(), false];
+    const observer = new MutationObserver(() => (changed = true));
+    observer.observe(document, { childList: true, characterData: true, subtree: true });
+    while (!destination && document.scripts.length + due.size > 0 && now() < start + limit) {
+      changed = false;
+      await new Promise((resolve) => setTimeout(resolve, STEP));
+      if (changed && length() > longest + GROWTH) [alive, longest] = [now(), length()];
+      const horizon = alive + HORIZON;
+      if (now() > horizon || !(changed || [...due.values()].some((time) => time <= horizon))) break;
+    }
+    observer.disconnect();
+    return destination;
+  };
+  Object.defineProperty(window, "__webextractQuiet", { value: quiet });
+})();

@@ -1,0 +1,25 @@
+"""The spider of most test crawls."""
+
+from scrapy import Request, Spider
+from scrapy.http import TextResponse
+
+from scrapy_webextract.errbacks import failure_item
+
+
+class Pages(Spider):
+    """One dict for each request, with what the callback saw in the element `#probe`."""
+
+    name = "pages"
+    requests = ()
+
+    async def start(self):
+        for request in self.requests:
+            keywords = {"url": request} if isinstance(request, str) else request
+            yield Request(**keywords, errback=self.failed)
+
+    def parse(self, response):
+        probe = response.css("#probe::text").get() if isinstance(response, TextResponse) else None
+        yield {"probe": probe, "flags": response.flags, "latency": response.meta.get("download_latency")}
+
+    def failed(self, failure):
+        yield failure_item(failure)
