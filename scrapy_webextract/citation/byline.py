@@ -1,0 +1,154 @@
+"""Affiliations and ORCIDs as a page shows them: by marks after the names, or beside each name."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scrapy_webextract.article import AuthorDetails
+from scrapy_webextract.citation.orcid import find_orcid, owners
+from scrapy_webextract.citation.surroundings import Surroundings
+from scrapy_webextract.citation.vocabulary import CITING, label
+from scrapy_webextract.page import Block, Node
+from scrapy_webextract.page.model import SUP
+from scrapy_webextract.text import tokens
+from scrapy_webextract.words import CUES
+
+_FARTHEST_NAME = 3000  # characters from one name to the next
+_LEGEND_BLOCKS = 40
+_LONGEST_AFFILIATION = 400
+_MARKS = re.compile(r"(?:[ ,^()\[\]*∗†‡§¶#✉]|\d{1,2}(?![\d-])|\b[a-z]\b|, [A-Z][A-Za-z.]{0,3}[A-Z]\b)*+")
+_MARK_LINES = re.compile(r"[^\n]{0,20}((?:\n[\^ ]{0,2}\d{1,2}(?=\n))+)")
+_MARK = re.compile(r"\d{1,2}|\b[a-z]\b")
+_LEGEND_MARK = re.compile(r"(?:^|\^ ?|(?<=[;；] ))\[?(\d{1,2}|[a-z](?![\w.]))[.)\]]?[ \n]{0,2}(?=[^\W\da-z])", re.M)
+_CONTACT = re.compile(r"[.,;]? ?\(?(?:[Ee]-?mail\b|Electronic address|\S{1,60}@)")
+_INSTITUTION, _EMPLOYER, _NOT_EMPLOYER = CUES["affiliation"], CITING["employer"], CITING["not_employer"]
+
+
+class _Spread:
+    """Blocks as one text, a line each, with a space between elements and ^ before what is raised."""
+
+    def __init__(self, blocks: Iterable[Block]) -> None:
+        pieces, length = [], 0
+        self.starts: list[int] = []
+        self.nodes: list[Node] = []
+        for block in blocks:
+            before = "\n"
+            for text, node in block.runs:
+                if piece := " ".join(text.split()):
+                    if node.within & SUP:
+                        piece = "^" + piece
+                    piece = ("" if piece[0] in ",.;" and before == " " else before) + piece
+                    self.starts.append(length)
+                    self.nodes.append(node)
+                    pieces.append(piece)
+                    length, before = length + len(piece), " "
+        self.text = "".join(pieces) + "\n"
+
+    def node_at(self, offset: int) -> Node:
+        return self.nodes[bisect_right(self.starts, offset) - 1]
+
+
+class _Place(NamedTuple):
+    author: int
+    start: int
+    end: int
+
+
+def add_shown_details(authors: list[AuthorDetails], around: Surroundings) -> None:
+    lacks_affiliations = not any(author["affiliations"] for author in authors)
+    links = [node for node, _ in around.page.links if "orcid.org/0" in node.attrs.get("href", "")]
+    if not authors or not (lacks_affiliations or (links and not any(author["orcid"] for author in authors))):
+        return
+    first = min((index for index in around.byline if index > around.anchor - 5), default=around.anchor + 1)
+    stop = min(max(around.head_end, first) + _LEGEND_BLOCKS + len(authors), around.references_start)
+    blocks = [
+        b for b in around.blocks[first:stop] if len(b.text) < 600 or b.index <= around.head_end or _opens_raised(b)
+    ]
+    spread = _Spread(blocks)
+    places = _find_names(authors, spread.text)
+    for author, link in owners(links, [(spread.node_at(place.start), place.author) for place in places]).items():
+        authors[author]["orcid"] = authors[author]["orcid"] or find_orcid(link.attrs["href"])
+    if lacks_affiliations and places:
+        found = _by_marks(places, spread.text, around) or _beside_names(places, spread.text, authors)
+        for author, affiliations in found.items():
+            authors[author]["affiliations"] = list(dict.fromkeys(affiliations))
+
+
+def _opens_raised(block: Block) -> bool:
+    return any(node.within & SUP for _, node in block.runs[:3])
+
+
+def _find_names(authors: list[AuthorDetails], text: str) -> list[_Place]:
+    places, at = [], 0
+    for position, author in enumerate(authors):
+        for form in (author["name"], author["name"].upper(), author["family"]):
+            if form and (start := text.find(form, at, at + _FARTHEST_NAME)) >= 0:
+                at = start + len(form)
+                places.append(_Place(position, start, at))
+                break
+    return places
+
+
+def _by_marks(places: list[_Place], text: str, around: Surroundings) -> dict[int, list[str]]:
+    marks = {place.author: _marks_after(text, place.end) for place in places}
+    if not any(marks.values()):
+        return {}
+    legend = _legend(text[places[0].end :])
+    for heading in () if legend else around.containing("affiliation", "author information", "author details")[:4]:
+        if len(heading.text) < 40 and heading.index > around.anchor:
+            legend = legend or _legend(_Spread(around.blocks[heading.index : heading.index + _LEGEND_BLOCKS]).text)
+    return {author: [legend[mark] for mark in own if mark in legend] for author, own in marks.items() if legend}
+
+
+def _marks_after(text: str, end: int) -> list[str]:
+    on_the_line = _MARKS.match(text, end, end + 80)
+    if marks := _MARK.findall(on_the_line[0] if on_the_line else ""):
+        return marks
+    below = _MARK_LINES.match(text, end)
+    return _MARK.findall(below[1]) if below else []
+
+
+def _legend(text: str) -> dict[str, str]:
+    legend: dict[str, str] = {}
+    matches = list(_LEGEND_MARK.finditer(text))
+    for match, stop in zip(matches, [*(match.start() for match in matches[1:]), len(text)], strict=False):
+        line = text[match.end() : stop].partition("\n")[0]
+        opens_line = text[match.start() - 1 : match.start()] == "\n"
+        if match[1] not in legend and (affiliation := _affiliation(line, opens_line and bool(legend))):
+            legend[match[1]] = affiliation
+    return legend
+
+
+def _beside_names(places: list[_Place], text: str, authors: list[AuthorDetails]) -> dict[int, list[str]]:
+    """What stands between one name and the next is the first one's. A lone affiliation after all is everyone's."""
+    found, most_lines = {}, 0
+    for place, following in zip(places, [*places[1:], None], strict=True):
+        lines = text[place.end : following.start if following else place.end + _FARTHEST_NAME].split("\n")
+        if following and following.author != place.author + 1:
+            continue
+        if not following:
+            lines = lines[: most_lines or 5]
+        name = authors[place.author]["name"]
+        if own := [affiliation for line in lines if (affiliation := _affiliation(line.replace(name, "")))]:
+            found[place.author] = own
+            most_lines = max(most_lines, len(lines))
+    if len(authors) > 1 and list(found) == [places[-1].author]:
+        shared = found[places[-1].author]
+        return dict.fromkeys(range(len(authors)), shared) if len(shared) == 1 and ";" not in shared[0] else {}
+    return found
+
+
+def _affiliation(line: str, expected: bool = False) -> str | None:
+    if not 8 <= len(line) + 4 * (not line.isascii()) <= _LONGEST_AFFILIATION:
+        return None
+    line = line.lstrip(" ,;^*†‡([0123456789")
+    if labelled := label("affiliation").match(line):
+        line, expected = line[labelled.end() :], "," in line
+    line = _CONTACT.split(line, maxsplit=1)[0].removesuffix(" and").strip(" ,;.；^")
+    line = line.rstrip(")") if line.count(")") > line.count("(") else line
+    words = tokens(line)
+    cues = CITING.within(words)
+    is_named = (expected and "," in line) or cues & _EMPLOYER or CUES.within(words) & _INSTITUTION
+    is_sentence = cues & _NOT_EMPLOYER or line[:1].islower() or "affiliations" in words or "©" in line
+    return line.replace("^", "") if is_named and len(words) > 1 and not is_sentence else None

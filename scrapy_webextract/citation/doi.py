@@ -1,0 +1,72 @@
+"""The article's own DOI."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from scrapy_webextract.citation.surroundings import Surroundings
+from scrapy_webextract.citation.vocabulary import any_of
+from scrapy_webextract.metadata import Metadata, texts
+
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[!#-~]{1,200}")
+_VIEW = re.compile(rf"(?:[./]{any_of('views')})+/?$|/$", re.I)
+_GLUED_WORD = re.compile(r"(?<=\d)(?:[A-Z][a-z]{3,}|PMID|PMCID|ISSN):?\S*$")
+_OF_A_JOURNAL = re.compile(r"/\(issn\)|/issn\.|/\d{4}-\d{3}[\dx]$", re.I)
+_BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
+_TAGS = (
+    "citation_doi", "bepress_citation_doi", "prism.doi", "dc.identifier.doi", "doi", "publication_doi",
+    "dc.identifier", "eprints.id_number", "eprints.doi",
+)  # fmt: skip
+
+
+def find_doi(text: str) -> str | None:
+    """The first DOI in a text, without the punctuation of the sentence around it."""
+    if not (match := _DOI.search(unquote(text) if "%2" in text else text)):
+        return None
+    doi = _GLUED_WORD.sub("", re.split(r"[?&]\w{1,30}=|#\w{2}", match[0])[0])
+    while doi[-1] in ".,;:'|" or (doi[-1] in _BRACKETS and doi.count(doi[-1]) > doi.count(_BRACKETS[doi[-1]])):
+        doi = doi[:-1]
+    return None if doi.endswith("/") or _OF_A_JOURNAL.search(doi) else doi
+
+
+def stated_doi(metadata: Metadata) -> str | None:
+    values = [value for name in _TAGS for value in metadata.tags.get(name, ())]
+    for key in ("doi", "identifier", "sameAs", "@id"):
+        for value in metadata.resolved(metadata.work.get(key)):
+            values += texts(value.get("value") if isinstance(value, dict) else value)
+    return next(filter(None, map(find_doi, values)), None)
+
+
+def doi_in_address(url: str | None) -> str | None:
+    doi = find_doi(re.split("[?#;]", url or "")[0])
+    return _VIEW.sub("", doi) if doi else None
+
+
+def shown_doi(around: Surroundings) -> str | None:
+    """A figure's or a supplement's DOI extends the article's, and so may the page's address: the shortest wins."""
+    found = list(_candidates(around))
+    if in_address := doi_in_address(around.page.url):
+        agreeing = [doi for doi in found if in_address.lower().startswith(doi.lower())]
+        return max(agreeing, key=len, default=in_address)
+    stems = [doi for doi in found if re.match(rf"{re.escape(doi)}(?:$|[./-])", found[0], re.I)]
+    return min(stems, key=len, default=None)
+
+
+def _candidates(around: Surroundings) -> Iterator[str]:
+    for _, rest in around.self_citations:
+        if doi := find_doi(rest):
+            yield doi
+    for block in around.near:
+        if "10." in block.text and (doi := find_doi(block.text)) and around.is_own(block):
+            yield doi
+    near = {block.index for block in around.near if around.distance(block) < 12}
+    for node, index in around.page.links:
+        if index in near and "doi.org/" in (href := node.attrs.get("href", "")):
+            block = around.blocks[index]
+            if len(block.text) < 30 and (doi := find_doi(href)) and around.is_own(block):
+                yield doi
+    # Further off, only a page's one labelled DOI is its own.
+    values = around.labelled("doi", [b for b in around.containing("doi") if len(b.text) < 100])
+    labelled = {doi for block, value in values if (doi := find_doi(value)) and around.is_own(block)}
+    if len(labelled) == 1 and around.references_start == len(around.blocks):
+        yield from labelled

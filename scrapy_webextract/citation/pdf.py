@@ -1,0 +1,64 @@
+"""The address of the article's PDF."""
+
+import re
+from urllib.parse import urljoin
+
+from scrapy_webextract.citation.surroundings import Surroundings
+from scrapy_webextract.citation.vocabulary import says
+from scrapy_webextract.page import Block, Node, Page
+
+_IDENTIFIER = re.compile(r"[\w.-]*\d[\w.-]*")
+_MOST_LINKS = 40
+_ENOUGH = 3
+
+
+def absolute(page: Page, href: str | None) -> str | None:
+    """None for anything but a web address."""
+    base = next((node.attrs.get("href", "") for node in page.nodes[:200] if node.tag == "base"), "")
+    try:
+        url = urljoin(urljoin(page.url or "", base), href.strip()) if href and href[0] != "#" else ""
+    except ValueError:
+        return None
+    return url if url.lower().startswith(("http://", "https://")) else None
+
+
+def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
+    says_pdf = {block.index for block in around.containing("pdf") if len(block.text) < 200}
+    own = [*_IDENTIFIER.findall((around.page.url or "")[:500].split("/", 3)[-1]), (doi or "").partition("/")[2]]
+    identifiers = [name.lower().removesuffix(".html") for name in own if len(name) > 3]
+    best, best_score, tried = None, _ENOUGH - 1, 0
+    for node, index in around.page.links:
+        href = node.attrs.get("href", "")
+        if (
+            index in says_pdf or "pdf" in href or "PDF" in href or node.attrs.get("type") == "application/pdf"
+        ) and href:
+            score = _score(node, index, around, identifiers)
+            if score > best_score and (url := absolute(around.page, href)) and url != around.page.url:
+                best, best_score = url, score
+            if (tried := tried + 1) == _MOST_LINKS:
+                break
+    return best
+
+
+def _score(link: Node, index: int, around: Surroundings, identifiers: list[str]) -> int:
+    href = link.attrs["href"].lower()
+    if link.tag == "link":
+        return 10 * (link.attrs.get("type") == "application/pdf")
+    words = f"{_text_of(link, around.blocks[index : index + 2])} {link.attrs.get('title', '')}".lower()
+    words = words.replace(around.title, "")
+    in_words, in_address = "pdf" in words, "pdf" in href
+    if not (in_words or in_address) or around.is_foreign(link) or says(f"{words} {href}", "other_file"):
+        return 0
+    is_own = any(name in href for name in identifiers)
+    if index > around.references_start and not is_own and len(words) > 30:
+        return 0
+    is_near = index - around.anchor > -30 and index < min(around.head_end + 60, around.references_start)
+    is_viewer = "epdf" in href or "+html" in href
+    return 2 * (in_words and len(words) < 80) + in_address + 3 * is_own + is_near - is_viewer
+
+
+def _text_of(link: Node, blocks: list[Block]) -> str:
+    runs = (run for block in blocks for run in block.runs[:50])
+    return "".join(
+        text for text, node in runs if 0 <= node.index - link.index < 8 and link in node.lineage(link.parent)
+    )

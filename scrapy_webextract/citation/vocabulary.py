@@ -1,0 +1,30 @@
+"""The citation's word lists as patterns."""
+
+import re
+from functools import cache
+
+from scrapy_webextract.text import tokens
+from scrapy_webextract.words import Phrases, words
+
+CITING = Phrases("citing")
+
+
+def says(text: str, lists: str) -> bool:
+    """Whether a text has a phrase from one of these lists of the table `citing`."""
+    return bool(CITING.within(tokens(text)) & CITING[lists])
+
+
+def any_of(key: str) -> str:
+    """A regular expression for the phrases of one list, longest first."""
+    return "(?:" + "|".join(map(re.escape, sorted(words("citation", key), key=lambda word: (-len(word), word)))) + ")"
+
+
+@cache
+def label(key: str) -> re.Pattern[str]:
+    """Matches a label that opens a line, with its punctuation; the group `mark` is empty if only a space follows."""
+    return re.compile(rf"[\[【]?{any_of(key)}(?P<mark> ?[\]】:：—–.\t]+|$|(?<![a-z])|(?= )|(?-i:(?=[A-Z])))\s*", re.I)
+
+
+@cache
+def class_names(key: str) -> re.Pattern[str]:
+    return re.compile(any_of(key).replace(r"\-", "[-_]{1,2}"), re.I)
