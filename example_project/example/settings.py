@@ -1,0 +1,14 @@
+BOT_NAME = "example"
+SPIDER_MODULES = ["example.spiders"]
+
+ADDONS = {"scrapy_webextract.Addon": 500}
+
+# Say who you are, so that a publisher can reach you: "Our Library (+mailto:systems@example.org)".
+USER_AGENT = "scrapy-webextract example"
+ROBOTSTXT_OBEY = True
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 1
+CONCURRENT_REQUESTS_PER_DOMAIN = 2
+DOWNLOAD_DELAY = 1
+
+LOG_LEVEL = "INFO"

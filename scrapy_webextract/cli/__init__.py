@@ -1,0 +1,25 @@
+"""The `webextract` command. Each subcommand is imported only when it runs."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from scrapy_webextract.cli.arguments import build_parser
+
+ALL_READ, SOME_UNREAD, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        succeeded = importlib.import_module(f"{__name__}.{arguments.command}").run(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return PIPE_CLOSED
+    except (OSError, ValueError) as error:
+        print(f"webextract {arguments.command}: {error}", file=sys.stderr)
+        return UNUSABLE
+    return ALL_READ if succeeded else SOME_UNREAD

@@ -1,0 +1,34 @@
+"""RIS, as Zotero, EndNote and Mendeley import it."""
+
+from scrapy_webextract.exporters.reference import Person, Reference, ReferenceWriter
+
+
+class RisWriter(ReferenceWriter):
+    def entry(self, reference: Reference, key: str) -> str:
+        date = [f"{part:02}" for part in reference.date]
+        values = [
+            ("TY", "JOUR" if reference.is_scholarly else "ELEC"),
+            ("ID", key),
+            *(("AU", _name(person)) for person in reference.people),
+            ("TI", reference.text("title")),
+            ("T2", reference.text("journal")),
+            ("PY", "".join(date[:1])),
+            ("DA", "/".join([*date, "", "", ""][:4]) if date else ""),
+            ("VL", reference.text("volume")),
+            ("IS", reference.text("issue")),
+            *zip(("SP", "EP"), reference.pages, strict=False),
+            ("PB", reference.text("publisher")),
+            ("SN", ", ".join(reference.texts("issn"))),
+            ("DO", reference.text("doi")),
+            ("UR", reference.text("url")),
+            ("L1", reference.text("pdf_url")),
+            ("LA", reference.text("language")),
+            *(("KW", keyword) for keyword in reference.texts("keywords")),
+            ("AB", reference.text("abstract")),
+        ]
+        return "".join(f"{tag}  - {value}\r\n" for tag, value in values if value) + "ER  - \r\n\r\n"
+
+
+def _name(person: Person) -> str:
+    # A comma always parts family from given name, so a group's own commas have to go.
+    return ", ".join(part.replace(",", "") for part in (person.family, person.given, person.suffix) if part)

@@ -1,0 +1,49 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import Any
+
+from scrapy_webextract.article import Article
+from scrapy_webextract.exporters.writer import Row, Writer, json_line
+
+ARTICLE_COLUMNS = tuple(field.name for field in fields(Article))
+SEPARATOR = "; "
+# Spreadsheets skip leading space, and those in East Asian locales take the full-width signs too.
+_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*+[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
+
+
+def columns_for(names: Iterable[str]) -> list[str]:
+    """A row's own fields, then every field of an article, always in the same order."""
+    return [*(name for name in names if name not in ARTICLE_COLUMNS), *ARTICLE_COLUMNS]
+
+
+def cell(value: Any, separator: str = SEPARATOR) -> Any:
+    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
+        # A semicolon inside a name would read as two names.
+        value = separator.join(part.replace(";", ",") if separator == SEPARATOR else part for part in value)
+    elif isinstance(value, list | tuple | Mapping):
+        value = json_line(value)
+    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        return "'" + value
+    return value
+
+
+class CsvWriter(Writer):
+    _columns = columns_for(["input"])
+
+    def start(self) -> str:
+        return _line(self._columns)
+
+    def row(self, row: Row) -> str:
+        return _line(cell(row.get(name)) for name in self._columns)
+
+
+def _line(cells: Iterable[Any]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(cells)
+    return text.getvalue()

@@ -1,0 +1,52 @@
+#!/bin/sh
+# Makes sure that a program is there: provide.sh browser PYTHON, or provide.sh redis.
+set -eu
+
+debian_install() {
+    command -v apt-get >/dev/null || return 1
+    as_root=""
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq || true
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Starts the browser that a crawl would: the one in WEBEXTRACT_BROWSER or on PATH, else Playwright's own.
+browser_starts() {
+    "$python" - <<'PYTHON'
+import asyncio
+import sys
+
+from scrapy_webextract.browser.standalone import BrowserError, Renderer
+
+
+async def start():
+    async with Renderer():
+        pass
+
+
+try:
+    asyncio.run(start())
+except BrowserError as error:
+    sys.exit(str(error))
+PYTHON
+}
+
+case "$1" in
+browser)
+    python=$2
+    browser_starts 2>/dev/null && exit
+    if [ -z "${WEBEXTRACT_BROWSER:-}" ]; then
+        echo "Installing Playwright's Chromium"
+        "$python" -m playwright install --only-shell chromium >/dev/null 2>&1 && browser_starts 2>/dev/null && exit
+        echo "That gave no working browser; installing the system's"
+        debian_install chromium-headless-shell chromium-sandbox fonts-liberation || true
+    fi
+    browser_starts
+    ;;
+redis)
+    command -v redis-server >/dev/null || debian_install redis-server || {
+        echo "The tests need redis-server on PATH. Install it with your system's package manager." >&2
+        exit 1
+    }
+    ;;
+esac
