@@ -33,7 +33,7 @@ class Phrases:
         self.bits = {key: 1 << position for position, key in enumerate(table(name))}
         self._by_first_word: dict[str, list[tuple[list[str], int]]] = {}
         for key, phrases in table(name).items():
-            for phrase in map(tokens, phrases):
+            for phrase in filter(None, map(tokens, phrases)):
                 self._by_first_word.setdefault(phrase[0], []).append((phrase, self.bits[key]))
 
     def __getitem__(self, keys: str) -> int:

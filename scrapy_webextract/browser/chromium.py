@@ -11,6 +11,7 @@ _NAMES = ("chromium-headless-shell", "chrome-headless-shell", "chromium", "chrom
 _FLAGS = (
     "--blink-settings=imagesEnabled=false",
     "--disable-remote-fonts",
+    "--js-flags=--max-old-space-size=1024",  # MB; a page that wants more crashes, alone
     "--block-new-web-contents",
     # Everything leaves through the gate: no name look-ups and no UDP of the browser's own.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -42,6 +43,7 @@ class Chromium:
 
     def launch_options(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Playwright's launch options: the user's, on top of ours."""
+        executable: str | None
         if self.executable:
             executable = shutil.which(self.executable) or self.executable
         else:

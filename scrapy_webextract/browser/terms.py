@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from frostwork import detect_encoding
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse
 from scrapy.utils.httpobj import urlparse_cached
-from w3lib.encoding import detect_encoding
 
 from scrapy_webextract.browser.cookies import cookies_for
 from scrapy_webextract.browser.gate import Proxy, Rules, environment_proxy, is_local_name, is_public

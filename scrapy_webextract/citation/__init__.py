@@ -7,7 +7,7 @@ from scrapy_webextract.citation.keywords import loose_keywords, shown_keywords, 
 from scrapy_webextract.citation.locator import page_range, shown_locators
 from scrapy_webextract.citation.pdf import absolute, linked_pdf
 from scrapy_webextract.citation.people import describe_authors
-from scrapy_webextract.citation.stated import PDF_TAGS, add_stated, declares_scholarly, scripted
+from scrapy_webextract.citation.stated import PDF_TAGS, add_stated, declares_scholarly, scripted, scripted_journal, stated_publisher
 from scrapy_webextract.citation.surroundings import Surroundings
 from scrapy_webextract.citation.venue import shown_issns, shown_journal, shown_publisher
 from scrapy_webextract.metadata import Metadata
@@ -24,7 +24,7 @@ def add_citation(
     """Fills the citation fields of an article whose title, authors and abstract are known."""
     around = Surroundings(page, article.title, title_index, byline_indices)
     article.doi = stated_doi(metadata)
-    add_stated(article, metadata)
+    article.publisher = stated_publisher(metadata)
     article.keywords = stated_keywords(metadata)
     article.pdf_url = absolute(page, metadata.first(*PDF_TAGS))
     # The DOIs, volumes and PDFs on any other page are those of the works that it tells of.
@@ -32,10 +32,12 @@ def add_citation(
     is_scholarly = bool(
         is_declared or article.doi or doi_in_address(page.url) or around.looks_scholarly(bool(article.abstract))
     )
+    is_scholarly = is_scholarly or (title_index is None and bool(scripted_journal(metadata)))
     in_scripts = is_scholarly and not is_declared
     language = (article.language or page.language)[:2].lower()
     article.author_details = describe_authors(article.author, metadata, language, in_scripts)
     if is_scholarly:
+        add_stated(article, metadata)
         _add_shown(article, around, metadata)
     if in_scripts:
         _add_scripted(article, page, metadata)
@@ -65,7 +67,7 @@ def _add_scripted(article: Article, page: Page, metadata: Metadata) -> None:
     """A page that scripts build has its citation only in them. Bare `issue` is as often a database key."""
     article.doi = article.doi or find_doi(scripted(metadata, "doi", "DOI") or "")
     if article.doi:
-        article.journal = article.journal or scripted(metadata, "journalTitle", "publicationTitle", "journalName")
+        article.journal = article.journal or scripted_journal(metadata)
         article.volume = article.volume or scripted(metadata, "volumeNumber", "volume")
         article.pages = article.pages or page_range(scripted(metadata, "startPage"), scripted(metadata, "endPage"))
         article.publisher = article.publisher or scripted(metadata, "publisher")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from scrapy_webextract.article import AuthorDetails
@@ -10,6 +11,7 @@ from scrapy_webextract.citation.orcid import find_orcid, owners
 from scrapy_webextract.citation.surroundings import Surroundings
 from scrapy_webextract.citation.vocabulary import CITING, label
 from scrapy_webextract.page import Block, Node
+from scrapy_webextract.page.blocks import plain
 from scrapy_webextract.page.model import SUP
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES
@@ -20,7 +22,7 @@ _LONGEST_AFFILIATION = 400
 _MARKS = re.compile(r"(?:[ ,^()\[\]*∗†‡§¶#✉]|\d{1,2}(?![\d-])|\b[a-z]\b|, [A-Z][A-Za-z.]{0,3}[A-Z]\b)*+")
 _MARK_LINES = re.compile(r"[^\n]{0,20}((?:\n[\^ ]{0,2}\d{1,2}(?=\n))+)")
 _MARK = re.compile(r"\d{1,2}|\b[a-z]\b")
-_LEGEND_MARK = re.compile(r"(?:^|\^ ?|(?<=[;；] ))\[?(\d{1,2}|[a-z](?![\w.]))[.)\]]?[ \n]{0,2}(?=[^\W\da-z])", re.M)
+_LEGEND_MARK = re.compile(r"(?:^|\^ ?|(?<=[;；] ))[\[(]?(\d{1,2}|[a-z](?![\w.]))[.)\]]?[ \n]{0,2}(?=[^\W\da-z])", re.M)
 _CONTACT = re.compile(r"[.,;]? ?\(?(?:[Ee]-?mail\b|Electronic address|\S{1,60}@)")
 _INSTITUTION, _EMPLOYER, _NOT_EMPLOYER = CUES["affiliation"], CITING["employer"], CITING["not_employer"]
 
@@ -35,7 +37,7 @@ class _Spread:
         for block in blocks:
             before = "\n"
             for text, node in block.runs:
-                if piece := " ".join(text.split()):
+                if piece := plain(text):
                     if node.within & SUP:
                         piece = "^" + piece
                     piece = ("" if piece[0] in ",.;" and before == " " else before) + piece
@@ -66,39 +68,55 @@ def add_shown_details(authors: list[AuthorDetails], around: Surroundings) -> Non
         b for b in around.blocks[first:stop] if len(b.text) < 600 or b.index <= around.head_end or _opens_raised(b)
     ]
     spread = _Spread(blocks)
-    places = _find_names(authors, spread.text)
-    for author, link in owners(links, [(spread.node_at(place.start), place.author) for place in places]).items():
+    # Pages often name their authors twice: in the byline, then each with their details.
+    byline = _find_names(authors, spread.text, 0)
+    again = _find_names(authors, spread.text, byline[-1].end) if byline else []
+    for author, link in owners(links, [(spread.node_at(place.start), place.author) for place in byline + again]).items():
         authors[author]["orcid"] = authors[author]["orcid"] or find_orcid(link.attrs["href"])
-    if lacks_affiliations and places:
-        found = _by_marks(places, spread.text, around) or _beside_names(places, spread.text, authors)
-        for author, affiliations in found.items():
+    if lacks_affiliations:
+        for author, affiliations in _affiliations(byline, again, spread.text, authors, around).items():
             authors[author]["affiliations"] = list(dict.fromkeys(affiliations))
+
+
+def _affiliations(
+    byline: list[_Place], again: list[_Place], text: str, authors: list[AuthorDetails], around: Surroundings
+) -> dict[int, list[str]]:
+    legend = _legend(text[byline[0].end :]) if byline else {}
+    if found := _by_marks(byline, text, legend) or _by_marks(again, text, legend):
+        return found
+    found = _beside_names(byline, text, authors, again[0].start if again else len(text))
+    if len(found) < len(again):
+        found = max(found, _beside_names(again, text, authors, len(text)), key=len)
+    for heading in () if found else around.containing("affiliation", "author information", "author details", limit=6):
+        if len(heading.text) < 40 and heading.index > around.anchor and not heading.link_length:
+            section = _Spread(b for b in around.blocks[heading.index :][:_LEGEND_BLOCKS] if len(b.text) < 600).text
+            if found := _by_marks(byline, text, _legend(section)) or _above_names(section, authors):
+                break
+    return found
 
 
 def _opens_raised(block: Block) -> bool:
     return any(node.within & SUP for _, node in block.runs[:3])
 
 
-def _find_names(authors: list[AuthorDetails], text: str) -> list[_Place]:
-    places, at = [], 0
+def _find_names(authors: list[AuthorDetails], text: str, at: int) -> list[_Place]:
+    places = []
     for position, author in enumerate(authors):
-        for form in (author["name"], author["name"].upper(), author["family"]):
-            if form and (start := text.find(form, at, at + _FARTHEST_NAME)) >= 0:
+        name, stop = author["name"], at + _FARTHEST_NAME
+        # A name is on the line of the last one or opens its own, unless a note mentions it in passing.
+        on_this_line = text.find(name, at, stop) if text.find(name, at, text.find("\n", at, stop)) >= 0 else -1
+        for form in (name, name.upper(), author["family"]):
+            start = on_this_line if on_this_line >= 0 else text.find(f"\n{form}", at, stop) + 1 or text.find(form or name, at, stop)
+            if form and start >= 0:
                 at = start + len(form)
                 places.append(_Place(position, start, at))
                 break
     return places
 
 
-def _by_marks(places: list[_Place], text: str, around: Surroundings) -> dict[int, list[str]]:
-    marks = {place.author: _marks_after(text, place.end) for place in places}
-    if not any(marks.values()):
-        return {}
-    legend = _legend(text[places[0].end :])
-    for heading in () if legend else around.containing("affiliation", "author information", "author details")[:4]:
-        if len(heading.text) < 40 and heading.index > around.anchor:
-            legend = legend or _legend(_Spread(around.blocks[heading.index : heading.index + _LEGEND_BLOCKS]).text)
-    return {author: [legend[mark] for mark in own if mark in legend] for author, own in marks.items() if legend}
+def _by_marks(places: list[_Place], text: str, legend: dict[str, str]) -> dict[int, list[str]]:
+    marks = ((place.author, _marks_after(text, place.end)) for place in places if legend)
+    return {author: own for author, after in marks if (own := [legend[mark] for mark in after if mark in legend])}
 
 
 def _marks_after(text: str, end: int) -> list[str]:
@@ -120,11 +138,11 @@ def _legend(text: str) -> dict[str, str]:
     return legend
 
 
-def _beside_names(places: list[_Place], text: str, authors: list[AuthorDetails]) -> dict[int, list[str]]:
+def _beside_names(places: list[_Place], text: str, authors: list[AuthorDetails], end: int) -> dict[int, list[str]]:
     """What stands between one name and the next is the first one's. A lone affiliation after all is everyone's."""
     found, most_lines = {}, 0
-    for place, following in zip(places, [*places[1:], None], strict=True):
-        lines = text[place.end : following.start if following else place.end + _FARTHEST_NAME].split("\n")
+    for place, following in zip(places, [*places[1:], None], strict=False):
+        lines = text[place.end : following.start if following else end].split("\n")
         if following and following.author != place.author + 1:
             continue
         if not following:
@@ -133,9 +151,24 @@ def _beside_names(places: list[_Place], text: str, authors: list[AuthorDetails])
         if own := [affiliation for line in lines if (affiliation := _affiliation(line.replace(name, "")))]:
             found[place.author] = own
             most_lines = max(most_lines, len(lines))
-    if len(authors) > 1 and list(found) == [places[-1].author]:
+    if len(authors) > 1 and found and list(found) == [places[-1].author]:
         shared = found[places[-1].author]
         return dict.fromkeys(range(len(authors)), shared) if len(shared) == 1 and ";" not in shared[0] else {}
+    return found
+
+
+def _above_names(section: str, authors: list[AuthorDetails]) -> dict[int, list[str]]:
+    """A list of institutions, each followed by a line of the authors who work there."""
+    positions = {author["name"]: position for position, author in enumerate(authors)}
+    found: dict[int, list[str]] = {}
+    lines = section.strip().split("\n")
+    for above, line in pairwise(lines):
+        names = re.split(r", | & | and ", line)
+        if not found and lines[1:2] == [above] and not _affiliation(above, True):
+            break  # the names come first
+        if all(name in positions for name in names) and (affiliation := _affiliation(above, True)):
+            for name in names:
+                found.setdefault(positions[name], []).append(affiliation)
     return found
 
 

@@ -7,6 +7,9 @@ from urllib.parse import unquote
 from scrapy_webextract.citation.surroundings import Surroundings
 from scrapy_webextract.citation.vocabulary import any_of
 from scrapy_webextract.metadata import Metadata, texts
+from scrapy_webextract.page import Block
+from scrapy_webextract.text import tokens
+from scrapy_webextract.words import CUES
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[!#-~]{1,200}")
 _VIEW = re.compile(rf"(?:[./]{any_of('views')})+/?$|/$", re.I)
@@ -65,8 +68,18 @@ def _candidates(around: Surroundings) -> Iterator[str]:
             block = around.blocks[index]
             if len(block.text) < 30 and (doi := find_doi(href)) and around.is_own(block):
                 yield doi
-    # Further off, only a page's one labelled DOI is its own.
-    values = around.labelled("doi", [b for b in around.containing("doi") if len(b.text) < 100])
-    labelled = {doi for block, value in values if (doi := find_doi(value)) and around.is_own(block)}
-    if len(labelled) == 1 and around.references_start == len(around.blocks):
-        yield from labelled
+    # Further off, a DOI is the article's if no other stands by itself or beside the date of publication.
+    lone = {
+        doi
+        for block in around.containing("doi")
+        if len(block.text) < 200 and (doi := _lone_doi(block, around)) and around.is_own(block)
+    }
+    if len(lone) == 1:
+        yield from lone
+
+
+def _lone_doi(block: Block, around: Surroundings) -> str | None:
+    if block.index < around.references_start and not block.continues:
+        for _, value in around.labelled("doi", [block]):
+            return find_doi(value)
+    return find_doi(block.text) if CUES.opening(tokens(block.text[:30]))[0] & CUES["published"] else None

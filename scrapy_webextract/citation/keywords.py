@@ -49,7 +49,7 @@ def shown_keywords(around: Surroundings) -> list[str]:
         terms = split_keywords(_marked_up_terms(block, value) or [value])
         if value == block.text and len(terms) == 1:
             terms = split_keywords(item.text for item in _list_from(block, around.blocks))
-        if 1 < len(terms) <= _MOST_KEYWORDS and sum(map(len, terms)) < 50 * len(terms):
+        if 1 < len(terms) <= _MOST_KEYWORDS and (3 if value.isascii() else 1) < sum(map(len, terms)) / len(terms) < 50:
             return terms
     return []
 

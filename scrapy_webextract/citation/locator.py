@@ -3,22 +3,28 @@
 import re
 from dataclasses import dataclass
 
-from scrapy_webextract.citation.surroundings import Surroundings
+from scrapy_webextract.citation.surroundings import DIGIT, Surroundings, parted
 from scrapy_webextract.citation.vocabulary import any_of
+from scrapy_webextract.text import UNSPACED
+from scrapy_webextract.words import words
 
 _YEAR = r"(?:1[89]|20)\d\d"
 _DASH = r" ?[-–—‐‑−~]{1,2} ?"
+_NO_YEAR = rf"(?!{_YEAR}\b(?!{_DASH}))"
 _PAGE = r"[A-Za-z]{0,4}\d{1,7}"
 _PAGES = rf"(?P<pages>{_PAGE}(?:{_DASH}{_PAGE})?)(?![\w/]|[.:]\d)"
 _RANGE = rf"(?P<pages>{_PAGE}{_DASH}{_PAGE})(?![\w/])"
 _VOLUME = r"(?<![\w./:–-])(?P<volume>\d{1,4})"
 _ISSUE = r"(?P<issue>(?:(?:Pt|Suppl)\.? ?|S)?\d{1,5}(?:[-–/]\d{1,4})?)"
 _LINK = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
+_WORD = re.compile(rf"[{UNSPACED}권호쪽№]|[^\W\d{UNSPACED}]+")
 _TIME = re.compile(r"\b[0-2]?\d:[0-5]\d(?::\d\d| ?[AaPp]\.?[Mm]\b| [A-Z]{2,4}T\b| UTC| GMT)")
 
 
-def _after(key: str, value: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W\d]){any_of(key)}\.? ?[:：]?\s?{value}", re.I)
+def _after(key: str, value: str) -> tuple[frozenset[str], re.Pattern[str]]:
+    """A value after its label, and the words without which a line need not be searched."""
+    openers = frozenset(_WORD.findall(phrase)[0] for phrase in words("citation", key))
+    return openers, re.compile(rf"(?<![^\W\d]){any_of(key)}\.? ?(?:(?<!\.)[:：])?\s?{value}", re.I)
 
 
 _LABELLED = (
@@ -26,19 +32,20 @@ _LABELLED = (
     _after("article_number", _PAGES),
     _after("issue", _ISSUE + r"(?!\d)"),
     _after("pages", _PAGES),
-    re.compile(r"(?P<volume>\d{1,4}) ?[卷巻권]"),
-    re.compile(r"(?P<issue>\d{1,4}) ?[期号號호]"),
-    re.compile(rf"(?<!\d)(?P<pages>\d{{1,6}}{_DASH}\d{{1,6}}) ?[页頁쪽]"),
+    (frozenset("卷巻권"), re.compile(r"第? ?(?P<volume>\d{1,4}) ?[卷巻권]")),
+    (frozenset("期号號호"), re.compile(r"第? ?(?P<issue>\d{1,4}) ?[期号號호]")),
+    (frozenset("页頁쪽"), re.compile(rf"(?<!\d)(?P<pages>\d{{1,6}}{_DASH}\d{{1,6}}) ?[页頁쪽]")),
 )
+_MAY_BE_COMPACT = re.compile(r"\d ?[(:：,] ?[A-Za-z. ]{0,7}\d")
 _COMPACT = tuple(map(re.compile, (
-    rf"{_VOLUME} ?\((?!{_YEAR}\)){_ISSUE}\)(?:[:：,]? ?(?:pp?\. ?)?(?!{_YEAR}\b(?!{_DASH})){_PAGES})?",
-    rf"{_VOLUME} ?\((?!{_YEAR}\)){_ISSUE}\)",
-    rf"(?:{_YEAR}[;,)]|[^\W\d]\.?,?) ?(?!{_YEAR}){_VOLUME} ?[:：] ?{_PAGES}",
+    rf"{_VOLUME} ?\((?!{_YEAR}\)){_ISSUE}\)(?:[:：,]? ?(?:pp?\. ?)?{_NO_YEAR}{_PAGES})?",
+    rf"(?:{_YEAR}[;,) ]|[^\W\d]\.?,?) ?(?!{_YEAR}){_VOLUME} ?[:：] ?{_NO_YEAR}{_PAGES}",
     rf"{_VOLUME}, {_PAGES},? \({_YEAR}\)",
     rf"{_VOLUME} \({_YEAR}\)[,:]? {_PAGES}",
     rf"(?:{_YEAR}[;,)]|[^\W\d]\.?,?) (?!{_YEAR}){_VOLUME}, {_RANGE}",
 )))  # fmt: skip
-_PAGES_AFTER_NUMBER = re.compile(rf"[:,] ?(?!{_YEAR}){_RANGE}")
+_PAGES_AFTER_NUMBER = re.compile(rf"[:,]? ?(?!{_YEAR}){_RANGE}")
+_VOLUME_BEFORE_LABEL = re.compile(rf"(?<=[^\W\d] )(?!{_YEAR}){_VOLUME}, $")
 
 
 @dataclass
@@ -50,11 +57,12 @@ class Locator:
 
 
 def read_locator(line: str) -> Locator | None:
-    line = _TIME.sub(" ", _LINK.sub(" ", line))
+    if ":" in line or "/" in line:
+        line = _TIME.sub(" ", _LINK.sub(" ", line))
     found: dict[str, str] = {}
-    start, end, rest = len(line), 0, line
-    for pattern in _LABELLED:
-        if (match := pattern.search(rest)) and (name := match.lastgroup) and (name not in found or name == "pages"):
+    start, end, rest, present = len(line), 0, line, set(_WORD.findall(line.lower()))
+    for openers, pattern in _LABELLED:
+        if not present.isdisjoint(openers) and (match := pattern.search(rest)) and (name := match.lastgroup):
             found[name], start, end = match[name], min(start, match.start()), max(end, match.end())
             rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
     if "volume" in found:
@@ -63,9 +71,13 @@ def read_locator(line: str) -> Locator | None:
             found = {**{name: value for name, value in match.groupdict().items() if value}, **found}
         elif match := _PAGES_AFTER_NUMBER.match(line, end):
             found.setdefault("pages", match["pages"])
-    elif match := next(filter(None, (pattern.search(line) for pattern in _COMPACT)), None):
+    elif found and (match := _VOLUME_BEFORE_LABEL.search(line, 0, start)):
+        found["volume"], start = match["volume"], match.start()
+    elif _MAY_BE_COMPACT.search(line) and (match := next(filter(None, (p.search(line) for p in _COMPACT)), None)):
         found = {**found, **{name: value for name, value in match.groupdict().items() if value}}
         start = match.start("volume")
+        if re.fullmatch(_YEAR, found["volume"]):  # "2019(4)": a journal without volumes
+            del found["volume"]
     if not found:
         return None
     return Locator(found.get("volume"), found.get("issue"), page_range(found.get("pages")), line[:start])
@@ -85,9 +97,14 @@ def page_range(first: str | None, last: str | None = None) -> str | None:
 def shown_locators(around: Surroundings, doi: str | None) -> list[tuple[int, Locator]]:
     """The lines that agree on the article's place, surest first, each with its block's index."""
     lines = [(block, rest, True) for block, rest in around.self_citations]
-    for block in around.near:
-        if len(block.text) > 4 and block.index != around.title_index and re.search(r"\d", block.text):
-            lines.append((block, block.text, bool(doi and doi in block.text)))
+    cited = {block for block, _, _ in lines}
+    with_doi = set(around.containing(doi.lower())[:5] if doi else ())
+    for block in around.near + sorted(with_doi.difference(around.near), key=around.distance):
+        if block.index != around.title_index and block not in cited and DIGIT.search(block.text):
+            before = around.blocks[block.index - 1].text if block.index else ""
+            # A term and its definition are two blocks.
+            term = before if len(before) < 16 and len(block.text) < 16 and not DIGIT.search(before) else ""
+            lines.append((block, f"{term} {parted(block)}".lstrip(), block in with_doi))
     found: list[tuple[int, Locator]] = []
     volume = None
     for block, text, is_sure in sorted(lines, key=lambda line: not line[2]):
@@ -102,4 +119,4 @@ def _is_plain(locator: Locator, line: str) -> bool:
     """A lone "No. 5" or "p. 3" may be a grant, a street or a quotation, unless it is all that the line says."""
     if locator.volume:
         return len(locator.before) < 150
-    return (len(line) < 30 and not locator.before.strip()) or bool(re.search(_YEAR, line) and len(line) < 100)
+    return (len(line) < 30 and not locator.before.strip()) or bool(re.search(_YEAR, line) and len(line) < 100) or (bool(re.search(_YEAR, locator.before)) and "-" in (locator.pages or ""))

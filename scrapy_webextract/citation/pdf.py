@@ -7,9 +7,9 @@ from scrapy_webextract.citation.surroundings import Surroundings
 from scrapy_webextract.citation.vocabulary import says
 from scrapy_webextract.page import Block, Node, Page
 
-_IDENTIFIER = re.compile(r"[\w.-]*\d[\w.-]*")
+_BETWEEN_IDENTIFIERS = re.compile(r"[/?&=#]|\.(?=[a-z]+(?:$|[.?]))")
 _MOST_LINKS = 40
-_ENOUGH = 3
+_TOO_LITTLE = 2.0
 
 
 def absolute(page: Page, href: str | None) -> str | None:
@@ -24,9 +24,9 @@ def absolute(page: Page, href: str | None) -> str | None:
 
 def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
     says_pdf = {block.index for block in around.containing("pdf") if len(block.text) < 200}
-    own = [*_IDENTIFIER.findall((around.page.url or "")[:500].split("/", 3)[-1]), (doi or "").partition("/")[2]]
-    identifiers = [name.lower().removesuffix(".html") for name in own if len(name) > 3]
-    best, best_score, tried = None, _ENOUGH - 1, 0
+    own = [*_BETWEEN_IDENTIFIERS.split((around.page.url or "").split("/", 3)[-1]), (doi or "").partition("/")[2]]
+    identifiers = [name.lower() for name in own[:20] if len(name) > 3 and any(map(str.isdigit, name))]
+    best, best_score, tried = None, _TOO_LITTLE, 0
     for node, index in around.page.links:
         href = node.attrs.get("href", "")
         if (
@@ -40,7 +40,7 @@ def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
     return best
 
 
-def _score(link: Node, index: int, around: Surroundings, identifiers: list[str]) -> int:
+def _score(link: Node, index: int, around: Surroundings, identifiers: list[str]) -> float:
     href = link.attrs["href"].lower()
     if link.tag == "link":
         return 10 * (link.attrs.get("type") == "application/pdf")
@@ -54,7 +54,7 @@ def _score(link: Node, index: int, around: Surroundings, identifiers: list[str])
         return 0
     is_near = index - around.anchor > -30 and index < min(around.head_end + 60, around.references_start)
     is_viewer = "epdf" in href or "+html" in href
-    return 2 * (in_words and len(words) < 80) + in_address + 3 * is_own + is_near - is_viewer
+    return 2 * (in_words and len(words) < 80) + in_address + 3 * is_own + is_near - is_viewer / 2
 
 
 def _text_of(link: Node, blocks: list[Block]) -> str:

@@ -21,7 +21,8 @@ _AFFILIATION_TAGS = (
     "citation_author_affiliation",
     "bepress_citation_author_institution",
 )
-_PLAIN_NAME = re.compile(r"((?:[A-Z][a-z]+|[A-Z]\.)(?:[ -]?[A-Z]\.)*) ([A-Z][a-z]{2,})")
+_LATIN_WORD = r"[A-ZÀ-ÞĀ-ž][a-zß-ÿĀ-ž]++(?:[-‐]?[A-Za-zÀ-ž][a-zß-ÿĀ-ž]++)?"
+_PLAIN_NAME = re.compile(rf"((?:{_LATIN_WORD}|[A-Z]\.?)(?:[ -]?[A-Z]\.| [A-Z](?= ))*) ({_LATIN_WORD})")
 _MOST_NAMESAKES = 20
 _LONGEST_NAME = 120
 
@@ -61,7 +62,7 @@ def split_name(name: str, stated_family: str = "", language: str = "") -> tuple[
         return None, None
     if stated_family and name.endswith(" " + stated_family):
         return name.removesuffix(stated_family).strip(), stated_family
-    if (plain := _PLAIN_NAME.fullmatch(name)) and plain[1].lower() not in words("names", "particles"):
+    if (plain := _PLAIN_NAME.fullmatch(name)) and plain[2].lower() not in words("names", "generations"):
         return plain[1], plain[2]  # most names, without the cost of the parser
     parsed = _parser(language == "zh").parse(name)
     given = " ".join(filter(None, (parsed.title, parsed.given, parsed.middle)))

@@ -22,12 +22,12 @@ _TAGS = {
         "citation_pages", "dc.identifier.pagenumber", "eprints.pagerange",
     ),
     "last": ("citation_lastpage", "bepress_citation_lastpage", "prism.endingpage"),
-    "publisher": ("citation_publisher", "bepress_citation_publisher", "dc.publisher", "eprints.publisher"),
 }  # fmt: skip
 _ISSN_TAGS = (
     "citation_issn", "citation_eissn", "bepress_citation_issn", "prism.issn", "prism.eissn", "dc.source.issn",
     "eprints.issn",
 )  # fmt: skip
+_PUBLISHER_TAGS = ("citation_publisher", "bepress_citation_publisher", "dc.publisher", "eprints.publisher")
 PDF_TAGS = ("citation_pdf_url", "bepress_citation_pdf_url", "wkhealth_pdf_url")
 _SCHOLARLY_TAGS = frozenset((
     "citation_title", "bepress_citation_title", "eprints.title", *_TAGS["journal"], *_ISSN_TAGS, *PDF_TAGS
@@ -52,13 +52,19 @@ def add_stated(article: Article, metadata: Metadata) -> None:
     article.volume = _number(stated("volume", "volumeNumber"), "volume")
     article.issue = _number(stated("issue", "issueNumber"), "issue")
     article.pages = page_range(_page(stated("first", "pageStart", "pagination")), _page(stated("last", "pageEnd")))
-    article.publisher = stated("publisher") or next(
-        iter(texts(metadata.resolved(metadata.work.get("publisher")))), None
-    )
     article.issn = find_issns(
         [value for name in _ISSN_TAGS for value in metadata.tags.get(name, ())]
         + [value for whole in wholes for value in texts(whole.get("issn"))]
     )
+
+
+def stated_publisher(metadata: Metadata) -> str | None:
+    named = texts(metadata.resolved(metadata.work.get("publisher")))
+    return metadata.first(*_PUBLISHER_TAGS) or next(iter(named), None)
+
+
+def scripted_journal(metadata: Metadata) -> str | None:
+    return scripted(metadata, "journalTitle", "publicationTitle", "journalName")
 
 
 def scripted(metadata: Metadata, *keys: str) -> str | None:

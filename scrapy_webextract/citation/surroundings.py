@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 
-from scrapy_webextract.citation.vocabulary import class_names, label, says
+from scrapy_webextract.citation.vocabulary import has_class, label, says
 from scrapy_webextract.page import Block, Node, Page
+from scrapy_webextract.page.blocks import plain, shown
 from scrapy_webextract.page.model import HEADING, LINK, NAV
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES
 
 LONGEST_LINE = 700  # of a citation; longer blocks are prose
 _BEFORE, _AFTER = 30, 60  # blocks around the title and the byline in which a page states its citation
-_MOST_HITS = 40
+DIGIT = re.compile(r"\d")
 _OWN_NUMBERS = re.compile(r"\bdoi\b|\bvol(?:ume)?\b\.? ?\d|\bissn\b", re.I)
 _REFERENCES = CUES["references"]
 
@@ -77,12 +78,13 @@ class Surroundings:
                 text = block.text.lower()
                 if len(text) > len(self.title) + 12 and self.title[:20] in text:
                     rest = text.replace(self.title, "")
-                    if not says(rest, "elsewhere") and not self._is_listed_reference(block):
-                        found.append((block, block.text[text.rindex(ending) + len(ending) :]))
+                    if DIGIT.search(text, text.rindex(ending) + len(ending)) and not says(rest, "elsewhere") and not self._is_listed_reference(block):
+                        line = parted(block) if ending in parted(block).lower() else block.text
+                        found.append((block, line[line.lower().rindex(ending) + len(ending) :]))
         cited = {block for block, _ in found}
         for block, value in self.labelled("cite", self.near):
-            if block not in cited and len(value) > 15 and any(map(str.isdigit, value)):
-                found.append((block, value))
+            if block not in cited and len(value) > 15 and DIGIT.search(value):
+                found.append((block, "… " + value))  # where the title ends is not known
         return found
 
     def labelled(self, key: str, blocks: list[Block]) -> Iterator[tuple[Block, str]]:
@@ -96,9 +98,9 @@ class Surroundings:
                 elif block.index + 1 < len(self.blocks) and not (block.within & NAV or block.link_length):
                     yield self.blocks[block.index + 1], self.blocks[block.index + 1].text
 
-    def containing(self, *phrases: str) -> list[Block]:
+    def containing(self, *phrases: str, limit: int = 40) -> list[Block]:
         """The first few lines of the whole page that hold one of these lower-case phrases."""
-        indices = {index for phrase in phrases for index in islice(self._find(phrase), _MOST_HITS)}
+        indices = {index for phrase in phrases for index in islice(self._find(phrase), limit)}
         return [self.blocks[index] for index in sorted(indices)]
 
     def is_foreign(self, node: Node) -> bool:
@@ -142,8 +144,23 @@ class Surroundings:
 
 def is_named(node: Node, key: str) -> bool:
     attrs = node.attrs
-    names = f"{attrs.get('class', '')} {attrs.get('id', '')} {attrs.get('itemprop', '')}" if attrs else ""
-    return len(names) > 4 and bool(class_names(key).search(names))
+    return bool(attrs) and has_class(f"{attrs.get('class', '')} {attrs.get('id', '')} {attrs.get('itemprop', '')}", key)
+
+
+def parted(block: Block) -> str:
+    """A block's text with a space where only styles part two numbers or words, and a bar between links."""
+    if len(block.runs) == 1 or len(block.text) > LONGEST_LINE:
+        return block.text
+    pieces, last, previous = [], " ", block.node
+    for text, node in shown(block.runs):
+        if text and node is not previous:
+            if node.within & previous.within & LINK and last.isalnum() and node.parent not in (previous, previous.parent):
+                pieces.append(" | ")
+            elif last.isalnum() and (text[0].isdecimal() or text[0].isupper()):
+                pieces.append(" ")
+        pieces.append(text)
+        last, previous = text[-1:], node
+    return plain("".join(pieces))
 
 
 def _label_stands_apart(block: Block, length: int) -> bool:

@@ -5,23 +5,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from scrapy_webextract.citation.locator import Locator, read_locator
-from scrapy_webextract.citation.surroundings import Surroundings, is_named
+from scrapy_webextract.citation.surroundings import DIGIT, Surroundings, is_named
 from scrapy_webextract.citation.vocabulary import says
+from scrapy_webextract.fields.date_text import DateReader
 from scrapy_webextract.page import Block
 from scrapy_webextract.page.model import HEADING
 from scrapy_webextract.text import tokens
+from scrapy_webextract.words import words
 
 _ISSN = re.compile(r"(?<![\w-])(\d{4})[-–‐ ]?(\d{3}[\dXx])(?![\d-])")
-_DATE_AT_END = re.compile(
-    r"[\s,.;(]+(?:\d{1,2} )?(?:(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? )?\(?\d{4}\b.*"
-)
+_PERIODICAL = words("citing", "periodical")
+_DATES = DateReader(None, None)
 _CRUMB = re.compile(r" ?[>»›|] ?| / ")
+_REMARK = re.compile(r"\[[^\[\]]{0,150}\]?")
 _BOOK_MARKS = re.compile(r"《([^《》]{2,40})》")
 _EDGES = " \t.,;:>»›|/\"“”'’()[]-–—?"
 _MOST_MASTHEAD_BLOCKS = 200
 _ENOUGH_VOTES = 3
 _PUBLISHED_BY = re.compile(r"(?:[Pp]ublished by|[Ll]icensee) (?:the )?([A-Z][^|;©]{2,100})")
-_COPYRIGHT = re.compile(r"©[\s\d,–-]{0,16}(?:Copyright )?[\s\d,–-]{0,16}(?:by )?(?:[Tt]he )?([A-Z][^|;©]{2,100})")
 _END_OF_NAME = re.compile(
     r"(?<=\w\w)\.(?: |$)|,? (?:All [Rr]ights|on behalf|unless|under|in |for (?=[a-z])|\(|\d{4}|[-–|] )"
 )
@@ -61,18 +62,23 @@ def shown_journal(around: Surroundings, locators: list[tuple[int, Locator]], sit
             names.setdefault(key, name)
     if not votes:
         return None
-    masthead = around.blocks[max(0, around.anchor - _MOST_MASTHEAD_BLOCKS) : around.anchor]
-    initials = {key[0] for key in votes} | {"t"}
-    standing = [b.text for b in masthead if len(b.text) < 120 and b.text[0].lower() in initials] + site_names
-    alone = {_key(name): name for text in standing if (name := _journal_name(text))}
-    for key in list(votes):
-        longer = [other for other in {**names, **alone} if len(other) > len(key) and _shortens(key, other)]
-        if longer and key not in alone:
-            votes[longer[0]] += votes.pop(key)
+    leaders = [key for key, _ in votes.most_common(2)]
+    found = around.containing(*(tokens(names[key])[0] for key in leaders), limit=150)
+    lines = dict.fromkeys(found + around.near)
+    initials = {key[0] for key in leaders} | {"t"}
+    standing = [b.text for b in lines if len(b.text) < 120 and b.text[0].lower() in initials]
+    standing += [*site_names, *_CRUMB.split(around.page.title[:500])]
+    standing += [alt for image, _ in around.page.images[:10] if 2 < len(alt := image.attrs.get("alt", "")) < 120]
+    alone = {_key(text): text for text in reversed(standing)}
+    for key in leaders:
+        longer = (other for other in {**names, **alone} if len(other) > len(key) and _shortens(key, other))
+        if full := next((other for other in longer if other in names or key not in alone), None):
+            votes[full] += votes.pop(key, 0)
+    times_alone = Counter(map(_key, standing))
     for key in votes:
-        votes[key] += key in alone
+        votes[key] += min(times_alone[key], 2) + says(key, "periodical")
     key, count = votes.most_common(1)[0]
-    return (names.get(key) or alone[key]) if count >= _ENOUGH_VOTES else None
+    return (names.get(key) or _journal_name(alone[key])) if count >= _ENOUGH_VOTES else None
 
 
 def _journal_mentions(around: Surroundings, locators: list[tuple[int, Locator]]) -> Iterator[tuple[str, int]]:
@@ -82,23 +88,30 @@ def _journal_mentions(around: Surroundings, locators: list[tuple[int, Locator]])
     for index, locator in locators:
         if marked := _BOOK_MARKS.search(around.blocks[index].text):
             yield marked[1], 3
-        elif name := _CRUMB.split(_before_numbers(locator.before).strip(_EDGES))[-1]:
+        elif name := _CRUMB.split(_before_date(locator.before).strip(_EDGES))[-1]:
             yield name, 3 if index in cited or locator.pages else 2
-        elif locator.volume and index:
-            yield around.blocks[index - 1].text, 2 if index <= around.anchor else 1
+        elif locator.volume:
+            above = (
+                _before_date(block.text)
+                for block in reversed(around.blocks[max(0, index - 3) : index])
+                if not around.anchor <= block.index <= around.head_end
+            )
+            yield next(filter(_journal_name, above), ""), 1
     for block in around.near:
         if len(block.text) < 120 and block.index != around.title_index and around.distance(block) < 40:
             if name := _named_part(block):
                 yield name, 2
             elif marked := _BOOK_MARKS.match(block.text):
                 yield marked[1], 2
+            elif _opens_as_periodical(block.text) and around.is_own(block):
+                yield _before_numbers(block.text), 1
     for block in around.blocks[max(0, around.anchor - _MOST_MASTHEAD_BLOCKS) : around.anchor]:
-        if (
-            block.within & HEADING
-            and len(block.text) < 120
-            and (block.node.tag == "h1" or says(block.text, "periodical"))
-        ):
-            yield block.text, 1 + says(block.text, "periodical")
+        if block.within & HEADING and len(block.text) < 120 and says(block.text, "periodical"):
+            yield block.text, 1
+
+
+def _opens_as_periodical(text: str) -> bool:
+    return len(text) > 15 and not _PERIODICAL.isdisjoint(text[:40].lower().split()[:2])
 
 
 def _named_part(block: Block) -> str:
@@ -111,18 +124,23 @@ def _named_part(block: Block) -> str:
 
 def _before_numbers(text: str) -> str:
     locator = read_locator(text)
-    return _DATE_AT_END.sub("", locator.before if locator else text)
+    return _before_date(locator.before if locator else text)
+
+
+def _before_date(text: str) -> str:
+    date = next(_DATES.find(text), None)
+    return text[: date.start] if date else text
 
 
 def _journal_name(text: str) -> str | None:
-    name = " ".join(text.split()).strip(_EDGES + "《》")
+    name = " ".join(_REMARK.sub(" ", text[:300]).split()).strip(_EDGES + "《》")
     name += ")" * (name.count("(") > name.count(")"))
     is_name = (
-        2 < len(name) < 150 and name[0].isalpha() and not re.search(r"\d{3}|[:;] .*[:;] |et al\b|^\w+ (?:on|in)$", name)
+        2 < len(name) < 150 and name[0].isalpha() and not re.search(r"[ .]\d{1,3}\W?$|\d{5}|^doi\b|[:;] .*[:;] |, .*, |, [A-Z]\b|et al\b|[…：@]|^\w+ (?:on|in)$", name)
     )
     if not is_name or (says(name, "navigation") and not (says(name, "periodical") and len(name.split()) > 3)):
         return None
-    return name if len(tokens(name)) > 1 or not says(name, "periodical") else None
+    return None if name.lower() in _PERIODICAL or (DIGIT.search(name) and read_locator(name)) else name
 
 
 def _key(name: str) -> str:
@@ -131,6 +149,8 @@ def _key(name: str) -> str:
 
 def _shortens(short: str, full: str) -> bool:
     """Whether each word opens a word of the full name, in order, and only small words are passed over."""
+    if short == "".join(word[0] for word in full.split() if len(word) > 3):
+        return len(short) > 2
     pending = short.split()[::-1]
     for word in full.split():
         if pending and word.startswith(pending[-1]):
@@ -148,9 +168,6 @@ def shown_publisher(around: Surroundings) -> str | None:
     for block in lines:
         if (match := _PUBLISHED_BY.search(block.text)) and not around.is_foreign(block.node):
             return _organisation(match[1])
-    for block in around.containing("©"):
-        if (match := _COPYRIGHT.search(block.text)) and says(name := _organisation(match[1]), "press"):
-            return name
     return None
 
 

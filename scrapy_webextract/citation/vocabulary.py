@@ -1,7 +1,7 @@
 """The citation's word lists as patterns."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import Phrases, words
@@ -25,6 +25,11 @@ def label(key: str) -> re.Pattern[str]:
     return re.compile(rf"[\[【]?{any_of(key)}(?P<mark> ?[\]】:：—–.\t]+|$|(?<![a-z])|(?= )|(?-i:(?=[A-Z])))\s*", re.I)
 
 
+@lru_cache(maxsize=4096)
+def has_class(names: str, key: str) -> bool:
+    return bool(_class_pattern(key).search(names.lower()))
+
+
 @cache
-def class_names(key: str) -> re.Pattern[str]:
-    return re.compile(any_of(key).replace(r"\-", "[-_]{1,2}"), re.I)
+def _class_pattern(key: str) -> re.Pattern[str]:
+    return re.compile(any_of(key).replace(r"\-", "[-_]{1,2}"))

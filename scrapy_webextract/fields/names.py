@@ -8,7 +8,7 @@ from scrapy_webextract.text import tokens
 from scrapy_webextract.words import Phrases, words
 
 NAME_WORDS = Phrases("names")
-_RUN_TOGETHER_INITIALS = re.compile(r"[A-Z]{1,3}")
+_RUN_TOGETHER_INITIALS = re.compile(r"(?:[A-Z]\.?){1,3}")
 _LONGEST_NAME = 120
 _GROUP = NAME_WORDS["groups"]
 
@@ -42,7 +42,7 @@ def usual_form(name: str) -> str:
     if "," in name:
         return _turned_round(name)
     if len(parts) == 2 and _RUN_TOGETHER_INITIALS.fullmatch(parts[1]) and parts[0].istitle():
-        return " ".join([*(f"{initial}." for initial in parts[1]), parts[0]])
+        return " ".join([*(f"{initial}." for initial in parts[1].replace(".", "")), parts[0]])
     return name
 
 

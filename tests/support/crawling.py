@@ -38,7 +38,7 @@ class Crawl:
     which gets `arguments`. Modules in tests/ can be imported there.
     """
 
-    def __init__(self, folder, requests=(), settings=None, spider="support.spiders.Pages", arguments=None, env=None):
+    def __init__(self, folder, requests=(), settings=None, spider="support.spiders.Pages", arguments=None, env=None, python_path=()):
         self._mark = uuid.uuid4().hex  # in the environment of every process that the crawl starts
         self.folder = Path(folder) / self._mark[:8]
         self.folder.mkdir(parents=True)
@@ -49,7 +49,8 @@ class Crawl:
             "settings": {**SETTINGS, "FEEDS": {str(self.feed): {"format": "jsonlines"}}, **(settings or {})},
         }
         (self.folder / "plan.json").write_text(json.dumps(plan))
-        environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), "CRAWL_MARK": self._mark}
+        folders = os.pathsep.join(map(str, (Path(__file__).parents[1], *python_path)))
+        environment = {**os.environ, "PYTHONPATH": folders, "CRAWL_MARK": self._mark}
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "support.run_crawl"],

@@ -1,0 +1,235 @@
+"""A byline taken apart into what might be names, each with the label that it stands under."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from scrapy_webextract.fields.date_text import MAY_HOLD_DATE, DateReader
+from scrapy_webextract.fields.names import NAME_WORDS, bare_word, is_degree, is_group, usual_form
+from scrapy_webextract.page import Block, Node
+from scrapy_webextract.page.blocks import plain
+from scrapy_webextract.page.model import BOLD, BUTTON, HIDDEN, LINK, SUB, SUP
+from scrapy_webextract.text import tokens
+from scrapy_webextract.words import CUES, table, words
+
+EDGE = "\x1f"  # stands where markup parts two stretches of text
+LABELS = CUES["by author editor credit source role published updated comments related share affiliation about cite"]
+NOT_AUTHORS = CUES["editor credit"]
+_BY, _ROLE = CUES["by"], CUES["role"]
+_ENDS_A_NAME = CUES["role published updated comments share editor credit author source"]
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_HAS_CJK = re.compile(f"[{_CJK}]")
+_ADDRESS = re.compile(r"(?<!\S)(?:[^\s@,;\x1f]{0,64}@|https?://)[^\s,;\x1f]{1,200}")
+_PIECE = re.compile(r"(?:[^\W\d⁰¹²³⁴-⁹]|[\u0300-\u036f\u0900-\u0dff.'’‘`´ \xa0\u200c]|(?<! )[-‐‑](?! )|(?<=[a-z])\d{1,4}(?=[a-z])|(?<=[\u3040-\u9fff])[·・](?=[\u3040-\u9fff]))+")  # fmt: skip
+_INITIALS = re.compile(r"(?:[^\W\d_]\.?[\s-]?){1,4}")
+_CJK_LABEL = re.compile(
+    "|".join(
+        sorted(
+            (p for key in ("author", "editor", "credit", "source", "by") for p in table("cues")[key] if _HAS_CJK.match(p) and len(p) > 1),
+            key=lambda phrase: -len(phrase),
+        )
+    )
+)
+_MOST_WORDS = 6
+
+
+@dataclass
+class Name:
+    text: str
+    start: int  # in the byline
+    end: int
+    label: int = 0  # the cues of the last label before it
+    trailer: int = 0  # the cues of the words that follow it
+    whole: bool = True  # punctuation or markup bounds it on both sides
+    first_after_label: bool = False
+
+
+class Byline:
+    """The text of a block with EDGE between its links, marks and other parts."""
+
+    def __init__(self, block: Block) -> None:
+        parts: list[str] = []
+        self.nodes: list[Node] = []
+        previous: Node | None = None
+        words_since_edge = 0
+        for position, (text, node) in enumerate(block.runs):
+            if node.within & (SUP | SUB):
+                text, previous, words_since_edge = EDGE + "^" + EDGE, None, 0
+            elif not text.isspace():
+                if previous and _is_edge(previous, node, words_since_edge, block.runs[position : position + 4]):
+                    text, words_since_edge = EDGE + text, 0
+                previous = node
+                words_since_edge += len(text.replace(EDGE, "").split())
+            parts.append(re.sub(r"[^\S\x1f]+", " ", text))
+            self.nodes.append(node)
+        self.text = "".join(parts)
+        self.ends = list(accumulate(map(len, parts)))
+
+
+def _is_edge(before: Node, after: Node, words_before: int, ahead: list[tuple[str, Node]]) -> bool:
+    if before is after:
+        return False
+    if (before.within ^ after.within) & (LINK | BOLD | HIDDEN | BUTTON) or _link_of(before) is not _link_of(after):
+        return True
+    # Given and family name often have a span each, so spans part names only if both sides could stand alone.
+    if before.parent is after.parent and before.attrs.get("class") != after.attrs.get("class") and len(ahead[0][0].split()) < 2:
+        return False
+    return words_before > 1 and (len(ahead[0][0].split()) > 1 or (before.parent is not after.parent and after.parent is not before)) or bool(_HAS_CJK.search(ahead[0][0]) and len(ahead[0][0]) > 1)
+
+
+def _link_of(node: Node) -> Node | None:
+    return next((one for one in node.lineage(node.holder) if one.tag in ("a", "button")), None) if node.within & (LINK | BUTTON) else None
+
+
+def split_names(text: str, dates: DateReader, language: str | None = None) -> list[Name]:
+    """Whatever could be a name. Telling names from other capitalised words is left to the model."""
+    text = _ADDRESS.sub(lambda found: EDGE * len(found[0]), text) if "@" in text or "://" in text else text
+    if len(text) < 1000 and MAY_HOLD_DATE(text):
+        for found in list(dates.find(text)):
+            text = text[: found.start] + "0" * (found.end - found.start) + text[found.end :]
+    names: list[Name] = []
+    label, fresh = 0, False
+    for start, piece in _pieces(text):
+        follows = text[start + len(piece) : start + len(piece) + 3].strip(EDGE + " ")[:1]
+        parts = _cjk_parts(piece, language) if _HAS_CJK.search(piece) else _spaced_parts(piece, fresh and label & _BY)
+        parts_found = list(parts)
+        for position, (offset, part, is_name) in enumerate(parts_found):
+            cues = CUES.within(tokens(part)) & LABELS
+            heads_a_value = follows in (":", "：") and position == len(parts_found) - 1
+            if is_name and not (heads_a_value and cues):
+                whole = len(parts_found) == 1
+                names.append(Name(part, start + offset, start + offset + len(part), label, 0, whole, fresh))
+                fresh = False
+            elif cues:
+                if names and not fresh and start + offset - names[-1].end < 4:
+                    names[-1].trailer |= cues
+                # "Edited by" is one label; "Jane Doe, editor" labels nobody after it.
+                if cues & ~(_ROLE | CUES["affiliation"]) or not names:
+                    label, fresh = (label if fresh and label & NOT_AUTHORS and cues & _BY else 0) | cues, True
+    for name in names:
+        name.text = usual_form(plain(name.text))
+    return names
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    """Stretches between punctuation, with "Doe, J." and "Doe, Jr." kept together."""
+    pieces = [(found.start() + len(found[0]) - len(found[0].lstrip(" .")), found[0].strip().lstrip(" .")) for found in _PIECE.finditer(text)]
+    pieces = [piece for piece in pieces if piece[1]]
+    has_semicolons = ";" in text
+    singles = sum(" " not in piece for _, piece in pieces)
+    position = 0
+    while position < len(pieces):
+        start, piece = pieces[position]
+        position += 1
+        while position < len(pieces):
+            next_start, following = pieces[position]
+            if text[start + len(piece) : next_start].replace(EDGE, "").strip() != "," or _HAS_CJK.search(piece):
+                break
+            first = following.split()[0]
+            is_family = "," not in piece and not is_degree(piece) and all(bare_word(word) in words("names", "particles") for word in piece.split()[:-1])
+            turned = is_family and piece.split()[-1][0].isupper() and following[0].isupper() and (
+                (following.isupper() and _INITIALS.fullmatch(following)) or has_semicolons or len(pieces) == 2
+                or 3 * singles > len(pieces) or _INITIALS.fullmatch(first) and "." in first
+            )
+            is_surnames = has_semicolons and "," not in piece and len(following.split()) < 3 and text[next_start + len(following) :][:1] in ";" and not is_degree(first) and piece.istitle() and text[max(start - 2, 0) : start].strip() in ("", ";")  # fmt: skip
+            if not (turned or is_surnames or bare_word(first) in words("names", "generations")):
+                break
+            piece = text[start : next_start + len(following)].replace(EDGE, " ")
+            position += 1
+        yield start, piece
+
+
+def _spaced_parts(piece: str, after_by: int) -> Iterator[tuple[int, str, bool]]:
+    """Offset, text and whether it may be a name, for each stretch of capitalised words and each between them."""
+    found = list(re.finditer(r"\S+", piece))
+    lowered = [bare_word(word[0]).rstrip(",") for word in found]
+    if len(found) > 2 and (group := _group_start(found, lowered)) is not None:
+        yield from _spaced_parts(piece[: found[group].start()], after_by) if group else ()
+        yield found[group].start(), piece[found[group].start() :].rstrip(". "), True
+        return
+    kinds = _word_kinds([word[0] for word in found], lowered, bool(after_by))
+    position = 0
+    while position < len(found):
+        end = position + 1
+        while end < len(found) and kinds[end] == kinds[position]:
+            end += 1
+        part = piece[found[position].start() : found[end - 1].end()]
+        if len(lowered[end - 1]) > 2 and lowered[end - 1] not in words("names", "generations") and part.count(".") == 1:
+            part = part.rstrip(".")
+        is_name = kinds[position] and end - position <= _MOST_WORDS and len(part.strip(".")) > 1 and not is_degree(part)
+        yield found[position].start(), part, is_name
+        position = end
+
+
+def _group_start(found: list[re.Match[str]], lowered: list[str]) -> int | None:
+    """Where the name of a group begins, if the piece ends in one."""
+    if not is_group(" ".join(lowered)) or sum(word[0][0].isupper() for word in found) < 0.5 * len(found) or lowered[-1] in words("cues", "role"):
+        return None
+    start = 0
+    for position in range(len(lowered) - 1):
+        bits, length = NAME_WORDS.opening(lowered[position : position + 4])
+        if is_group(" ".join(lowered[:position])):
+            break
+        if bits & NAME_WORDS["group_leads"] and position + length < len(lowered):
+            start = position + length
+        elif lowered[position] == "by" or (position == 0 and lowered[0] in words("cues", "by") | words("names", "conjunctions") | {"the"} and (lowered[0] != "the" or found[0][0].islower())):
+            start = max(start, position + 1)
+    return start
+
+
+def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[bool]:
+    """For each word, whether it may be part of a name."""
+    kinds: list[bool] = []
+    run = 0
+    for position, (word, low) in enumerate(zip(written, lowered, strict=True)):
+        cues = CUES.opening([low])[0]
+        last = position == len(written) - 1
+        capital = not word.lstrip("'’‘")[:1].islower() or (not word.islower() and len(word) > 3)
+        is_short_given_name = len(low) == len(written) == 2 and word.istitle() and low in words("names", "particles")
+        if (len(low) == 1 and word[0].isupper()) or is_short_given_name:
+            is_name = True
+        elif low in words("names", "particles") and not last and (run or not cues & _BY or (position and lowered[position - 1] == "by") or "," in "".join(written)):
+            is_name = bool(run) or capital or position == 0 or after_by
+            is_name = is_name and (capital or not written[position + 1].islower() or lowered[position + 1] in words("names", "particles"))
+        elif cues & _BY and not (run == 1 and last) and (low not in words("names", "particles") or not last):
+            is_name, after_by = False, True
+            kinds.append(False)
+            run = 0
+            continue
+        elif low in words("names", "conjunctions") and (not capital or (word.isupper() and len(low) > 2)):
+            is_name = False
+        elif cues & _ENDS_A_NAME or low in words("names", "controls"):
+            is_name = capital and run == 1 and last and not cues & ~_ROLE  # a family name such as Read
+        else:
+            # A user name is often in lower case.
+            is_name = capital or (len(low) > 2 and (len(written) <= 2 and "".join(written).islower() or (after_by and len(written) - position <= 2 and not run)))
+        after_by = after_by and (is_name and not capital)
+        run = run + 1 if is_name else 0
+        kinds.append(is_name)
+    return kinds
+
+
+def _cjk_parts(piece: str, language: str | None) -> Iterator[tuple[int, str, bool]]:
+    """Labels are glued to names, and spaces part names, unless they pad a short one or the page is Japanese."""
+    done = 0
+    for label in (*_CJK_LABEL.finditer(piece), None):
+        stretch = piece[done : label.start() if label else None]
+        held: re.Match[str] | None = None
+        for word in re.finditer(r"[A-Za-z][A-Za-z. ]*[A-Za-z]|\S+", stretch):
+            pads = held and (len(held[0]) == len(word[0]) == 1 or (language == "ja" and max(len(held[0]), len(word[0])) <= 3))
+            if held and pads:
+                yield done + held.start(), held[0] + (" " if language == "ja" else "") + word[0], True
+            elif held:
+                yield _cjk_word(done, held, False)
+            held = None if pads else word
+        if held:
+            yield _cjk_word(done, held, label is not None and held.end() == len(stretch) and language != "ko" and language != "ja")
+        if label:
+            yield label.start(), label[0], False
+            done = label.end()
+
+
+def _cjk_word(offset: int, word: re.Match[str], glued_to_label: bool) -> tuple[int, str, bool]:
+    text = word[0].strip(".")
+    return offset + word.start(), text, 1 < len(text) <= 20 and not glued_to_label

@@ -1,0 +1,111 @@
+"""Candidates for the title, from blocks and from metadata."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from scrapy_webextract.label.labelling import Candidate, Labelling
+from scrapy_webextract.label.prelabels import TITLE
+from scrapy_webextract.page import Block
+from scrapy_webextract.page.blocks import plain, shown
+from scrapy_webextract.page.model import HEADING, LINK, SUP
+from scrapy_webextract.text import squeezed, tokens
+
+_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\s?|(?<=[\u3400-\u9fff])\s?[-—－]+\s?")
+_MARKS = "*†‡§¶☆★⁎∗#¤ "
+_LABEL = re.compile(r"^(?:Title|Titel|Titre|Título|标题|题名|题目)\s?[:：]\s?")
+_LIKELIEST = 5
+
+
+def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
+    claims, clues = labelling.evidence.claims, labelling.clues
+    marginals = labelling.marginals[:, TITLE]
+    found: dict[str, Candidate[str]] = {}
+
+    def add(text: str, source: str, features: dict[str, float], position: int | None = None) -> None:
+        if key := squeezed(text):
+            candidate = found.setdefault(key, Candidate(text, source, {}))
+            candidate.features = features | candidate.features
+            if position is not None:
+                candidate.positions.append(position)
+
+    likeliest = [int(p) for p in (-marginals).argsort(kind="stable")[:_LIKELIEST] if marginals[p] > 0.001]
+    others = [p for p, clue in enumerate(clues) if (clue.title_match > 0.7 or clue.block.node.tag == "h1") and marginals[p]]
+    for position in dict.fromkeys((*likeliest, *others[:_LIKELIEST])):
+        for text, form in _forms(labelling, position):
+            add(text, "page", {form: 1, "marginal": marginals[position]}, position)
+    for source, titles in claims.titles.items():
+        for number, title in enumerate(titles):
+            for text, cut in _without_site(plain(title)):
+                add(text, f"metadata ({source})", {source: 1 + cut + 4 * number})
+
+    best = squeezed(clues[labelling.title_position].block.text[:600])
+    host = squeezed(urlsplit(labelling.evidence.page.url or "").hostname or "")
+    sites = [key for key in map(squeezed, claims.site_names) if key]
+    searched = {squeezed(block.text[:600]): rank for rank, (block, _) in enumerate(labelling.evidence.structure.titles[:3])}
+    page_features = {f"has-{source}": 1.0 for source, titles in claims.titles.items() if titles}
+    for key, candidate in found.items():
+        features = candidate.features
+        claimed = [features[source] for source in claims.titles if source in features]
+        features |= page_features | {
+            "claims": len(claimed),
+            "length": len(candidate.value),
+            "words": len(tokens(candidate.value)),
+            "copies": len(candidate.positions),
+            "separators": len(_SEPARATOR.findall(candidate.value)),
+            "is-site": key in sites or key in host,
+            "holds-site": any(site in key for site in sites),
+            "inside-best": len(key) / len(best) if key in best else 0,
+            "around-best": len(best) / len(key) if best in key else 0,
+            "best-marginal": marginals[labelling.title_position],
+            "best-is-claimed": clues[labelling.title_position].title_match,
+            "inside-others": sum(key in other for other in found) - 1,
+            "around-others": sum(other in key for other in found) - 1,
+            "searched": 3 - searched.get(key, 3),
+            "is-cut": candidate.value.endswith(("...", "…")),
+        }
+    return list(found.values())
+
+
+def title_text(block: Block) -> str:
+    """A block's text without a label before it or footnote marks after it."""
+    runs = [run for run in block.runs if not (run[1].within & SUP and _is_mark(run[0], run[1].within & ~block.within))]
+    while runs and (runs[-1][0].isspace() or (runs[-1][1].within & SUP and _follows_word(runs))):
+        runs.pop()
+    return _LABEL.sub("", plain("".join(text for text, _ in shown(runs)))).rstrip(_MARKS.replace("#", "")) or block.text
+
+
+def _is_mark(text: str, within: int) -> bool:
+    return bool(within & LINK) or not text.strip(_MARKS + ",")
+
+
+def _follows_word(runs: list[tuple[str, object]]) -> bool:
+    """A raised character after a whole word is a footnote's; after "m" or "10" it is an exponent."""
+    return len(runs) > 1 and runs[-2][0][-4:].isalpha() and runs[-1][0].strip().isalnum()
+
+
+def _forms(labelling: Labelling, position: int) -> Iterator[tuple[str, str]]:
+    """A block's text, and what it gives without a kicker or with the subtitle that follows."""
+    block = labelling.clues[position].block
+    text = title_text(block)
+    yield text, "whole"
+    parts = [plain(part) for part, _ in block.runs if part.strip()]
+    if 1 < len(parts) <= 3 and block.within & HEADING:
+        yield max(parts, key=len), "longest-part"
+    if position == labelling.title_position:
+        for other in (position - 1, position + 1):
+            if 0 <= other < len(labelling.clues) and len((beside := labelling.clues[other].block).text) < 200:
+                first, second = (text, beside.text) if other > position else (beside.text, text)
+                joint = " " if beside.node is block.node or not first[-1].isalnum() else ": "
+                yield first + joint + second, "with-next" if other > position else "with-previous"
+
+
+def _without_site(title: str) -> Iterator[tuple[str, int]]:
+    """A claimed title whole (0), without its last part (1), without several (2), and without its first (3)."""
+    yield title, 0
+    separators = list(_SEPARATOR.finditer(title))[-4:]
+    for number, separator in enumerate(reversed(separators)):
+        yield title[: separator.start()], 1 + bool(number)
+    if separators:
+        yield title[separators[0].end() :], 3
+        yield title[separators[-1].end() :], 3

@@ -1,0 +1,55 @@
+"""What the names that a page's makers gave to its elements suggest."""
+
+import re
+from functools import lru_cache
+
+from scrapy_webextract.page import Node
+from scrapy_webextract.words import table
+
+HINTS = {name: 1 << position for position, name in enumerate(table("hints"))}
+_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_LONGEST_NAMES = 200
+_SHORTEST_STEM = 5
+_NAMING_ATTRIBUTES = frozenset(("id", "itemprop", "rel", "property", "role", "data-testid", "data-test", "data-component"))
+_EXACT = {word: sum(bit for name, bit in HINTS.items() if word in table("hints")[name]) for group in table("hints").values() for word in group}
+_STEMS = re.compile("|".join(sorted((word for word in _EXACT if len(word) >= _SHORTEST_STEM), key=lambda word: -len(word))))
+
+
+def names_of(node: Node) -> str:
+    attrs = node.attrs
+    if not attrs:
+        return ""
+    names = attrs.get("class", "")
+    if not _NAMING_ATTRIBUTES.isdisjoint(attrs):
+        names += " " + " ".join([value for key, value in attrs.items() if key in _NAMING_ATTRIBUTES])
+    return names[:_LONGEST_NAMES]
+
+
+@lru_cache(maxsize=20_000)
+def read_names(names: str) -> tuple[int, tuple[str, ...]]:
+    """The hints in an element's names, and their first few words."""
+    words = tuple(dict.fromkeys(map(str.lower, _WORD.findall(names))))
+    bits = 0
+    for word in words:
+        bits |= _word_hints(word)
+    return bits, words[:5]
+
+
+def inline_hints(node: Node) -> int:
+    """The hints of an inline element and of those around it within its block."""
+    bits, holder = 0, node.holder
+    for _ in range(6):
+        if node is holder or node.parent is None:
+            break
+        if node.attrs:
+            bits |= read_names(names_of(node))[0]
+        node = node.parent
+    return bits
+
+
+@lru_cache(maxsize=20_000)
+def _word_hints(word: str) -> int:
+    bits = _EXACT.get(word, 0) | _EXACT.get(word.removesuffix("s"), 0)
+    for stem in _STEMS.findall(word):
+        bits |= _EXACT[stem]
+    return bits

@@ -1,0 +1,61 @@
+"""A user's CRF over the shipped one's marginals. It speaks only on pages of the template that it was taught."""
+
+import re
+from bisect import bisect
+
+from scrapy_webextract.label.labelling import Labelling
+from scrapy_webextract.label.model import Lesson
+from scrapy_webextract.label.prelabels import LABELS
+from scrapy_webextract.page import Node, Page
+
+_NUMBERS = re.compile(r"\d+")
+_LEAST_LIKENESS = 0.7
+_PROBABILITIES = (0.02, 0.2, 0.8)
+
+
+def template_of(page: Page) -> frozenset[str]:
+    """The kinds of block-level element on a page, each with its parent's."""
+    pairs = {f"{_kind(node.parent)}>{_kind(node)}" for node in page.nodes if node.holder is node and node.parent}
+    return frozenset(_NUMBERS.sub("", pair) for pair in pairs)
+
+
+def likeness(taught: frozenset[str], template: frozenset[str]) -> float:
+    """0 unless a page has most of a taught template, and is not mainly something else."""
+    shared = len(taught & template)
+    return shared / len(taught) if shared > _LEAST_LIKENESS * len(taught) and shared > 0.3 * len(template) else 0
+
+
+def lesson_for(page: Page, lessons: list[Lesson]) -> Lesson | None:
+    """The lesson that fits best; of equals, the latest."""
+    if not lessons:
+        return None
+    template = template_of(page)
+    best = max(reversed(lessons), key=lambda lesson: likeness(lesson.template, template))
+    return best if likeness(best.template, template) else None
+
+
+def lesson_attributes(labelling: Labelling) -> list[list[str]]:
+    """Exactly where each block stands in its template, beside what the shipped model makes of it."""
+    sequence = []
+    before = ""
+    for clue, marginals in zip(labelling.clues, labelling.marginals.tolist(), strict=True):
+        block = clue.block
+        kinds = [_kind(node) for node, _ in zip(block.node.lineage(), range(4), strict=False)]
+        parent = block.node.parent or block.node
+        sequence.append([
+            *(f"{label}={level}" for label, p in zip(LABELS, marginals, strict=True) if (level := bisect(_PROBABILITIES, p))),
+            *("path=" + "<".join(kinds[:depth]) for depth in (1, 2, 4)),
+            *(f"around={kind}" for kind in kinds[1:]),
+            *{f"inner={_kind(node)}" for _, node in block.runs[:3] if node is not block.node},
+            f"rank={min(block.index - parent.start, 8)}:{'<'.join(kinds[:2])}",
+            f"size={len(block.text).bit_length()}",
+            f"first={clue.words[:1]}",
+            f"date={clue.has_date}:{kinds[0]}",
+            f"before={before}",
+        ])  # fmt: skip
+        before = block.text if len(block.text) < 30 else kinds[0]
+    return sequence
+
+
+def _kind(node: Node) -> str:
+    return f"{node.tag}.{node.attrs.get('class', '')[:60]}#{_NUMBERS.sub('', node.attrs.get('id', '')[:40])}"

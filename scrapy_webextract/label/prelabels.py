@@ -1,0 +1,37 @@
+"""The labels, and which of them a block could carry at all."""
+
+from scrapy_webextract.label.clues import SHORT, Clue
+from scrapy_webextract.label.hints import HINTS
+from scrapy_webextract.page.model import DIALOG, HEADING, NAV, TIME
+from scrapy_webextract.words import CUES
+
+# Boilerplate has three labels, by where it stands, so that the chain remembers how far the article has got.
+LABELS = ("before", "between", "after", "title", "byline", "date", "abstract", "body")
+BEFORE, BETWEEN, AFTER, TITLE, BYLINE, DATE, ABSTRACT, BODY = range(len(LABELS))
+ANY_LABEL = (1 << len(LABELS)) - 1
+
+_BOILERPLATE = 1 << BEFORE | 1 << BETWEEN | 1 << AFTER
+_LONGEST_TITLE = 500
+_BYLINE_CUES = CUES["by author"]
+_DATE_HINTS = HINTS["date"]
+
+
+def prelabels(clue: Clue) -> int:
+    """One bit for each label that is allowed."""
+    length = len(clue.block.text)
+    allowed = _BOILERPLATE
+    if not clue.words and length < 4:
+        return allowed | 1 << BODY
+    if length <= SHORT or clue.name_share > 0.3 or clue.cues & _BYLINE_CUES or clue.names_author:
+        allowed |= 1 << BYLINE
+    if clue.has_date or clue.within & TIME or clue.own & _DATE_HINTS:
+        allowed |= 1 << DATE
+    if clue.within & DIALOG and not clue.title_match:
+        return allowed
+    if length <= _LONGEST_TITLE:
+        allowed |= 1 << TITLE
+    if not (clue.within & NAV and clue.block.link_length):
+        allowed |= 1 << BODY
+        if clue.block.link_length < 0.9 * length or clue.within & HEADING or length > 100:
+            allowed |= 1 << ABSTRACT
+    return allowed

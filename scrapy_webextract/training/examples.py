@@ -1,0 +1,38 @@
+"""Pages together with their right fields."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scrapy_webextract.page import Document
+from scrapy_webextract.page.document import SUFFIX
+
+# Field -> its right value. A field that is absent is not known; one that is None is known to be empty.
+# `date` is a list of acceptable dates. `with` and `without` are snippets that the body must and must not hold.
+Expected = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Example:
+    file: Path  # a saved page, or HTML in UTF-8
+    expected: Expected
+    url: str | None = None
+
+    def document(self) -> Document:
+        if self.file.name.endswith(SUFFIX):
+            saved = Document.load(self.file)
+            return Document(self.url or saved.url, saved.html, saved.capture)
+        data = self.file.read_bytes()
+        return Document(self.url, (gzip.decompress(data) if self.file.suffix == ".gz" else data).decode())
+
+
+def read_set(folder: Path) -> Iterator[Example]:
+    """One set of a corpus: gold.jsonl beside pages/ID.html.gz."""
+    with (folder / "gold.jsonl").open(encoding="utf-8") as lines:
+        for gold in map(json.loads, lines):
+            if "lead" in gold:
+                gold["abstract"] = gold["lead"] or None
+            yield Example(folder / "pages" / f"{gold['id']}.html.gz", gold | {"set": folder.name}, gold["url"])

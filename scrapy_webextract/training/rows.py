@@ -1,0 +1,102 @@
+"""What each set of trees learns from one page."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from scrapy_webextract.fields.abstract import abstract_candidates
+from scrapy_webextract.fields.authors import claimed_lists, list_candidates, name_candidates
+from scrapy_webextract.fields.dates import date_candidates
+from scrapy_webextract.fields.names import name_key
+from scrapy_webextract.fields.reading import Reading
+from scrapy_webextract.fields.status import article_candidate
+from scrapy_webextract.fields.title import title_candidates
+from scrapy_webextract.label.crf import Floats
+from scrapy_webextract.label.labelling import Candidate, Labelling
+from scrapy_webextract.label.prelabels import ABSTRACT, BODY
+from scrapy_webextract.training.alignment import UNKNOWN, align
+from scrapy_webextract.training.examples import Expected
+from scrapy_webextract.training.judging import is_named, is_right
+
+_EASY = 0.02  # the CRF is this close to the right answer
+_MOST_ROWS = 60  # of one page, or long pages would drown the others
+
+
+@dataclass
+class Rows:
+    features: list[dict[str, float]]
+    blocks: Floats
+    right: list[bool]
+    weights: list[float]
+
+
+class Task(NamedTuple):
+    rows: Callable[[Labelling, Expected], Rows | None]
+    rounds: int
+
+
+def _block_rows(label: int, labelling: Labelling, expected: Expected) -> Rows | None:
+    if expected.get("kind", "article") != "article":
+        return None
+    labels = align(labelling.evidence, expected)
+    known = [position for position in labelling.open_to(label).tolist() if labels[position] != UNKNOWN]
+    chance = random.Random(len(known))
+    positions, weights = [], []
+    for position in known:
+        is_easy = abs(labelling.marginals[position, label] - (labels[position] == label)) < _EASY
+        share = min(1, _MOST_ROWS / len(known)) * (0.5 if is_easy else 1) ** 2
+        if chance.random() < share:
+            positions.append(position)
+            # Long blocks count for more, as they do for a reader.
+            weights.append((4 if is_easy else 1) * min(max(len(labelling.clues[position].block.text) / 150, 0.15), 3) ** 0.6)
+    return Rows([{}] * len(positions), labelling.matrix[positions], [labels[p] == label for p in positions], weights)
+
+
+def _choice_rows(labelling: Labelling, candidates: list[Candidate[Any]], right: Callable[[Any], bool], weight: float = 1) -> Rows | None:
+    if not candidates:
+        return None
+    features = [{name: float(value) for name, value in one.features.items()} for one in candidates]
+    return Rows(features, labelling.block_rows(candidates), [right(one.value) for one in candidates], [weight] * len(candidates))
+
+
+def _field_rows(name: str, find: Callable[[Labelling], list[Candidate[Any]]]) -> Callable[[Labelling, Expected], Rows | None]:
+    def rows(labelling: Labelling, expected: Expected) -> Rows | None:
+        if name not in expected or expected.get("kind", "article") != "article":
+            return None
+        return _choice_rows(labelling, find(labelling), lambda value: is_right(name, getattr(value, "value", value), expected))
+
+    return rows
+
+
+def _name_rows(labelling: Labelling, expected: Expected) -> Rows | None:
+    if "author" not in expected:
+        return None
+    authors = expected["author"] or []
+    keys = set(map(name_key, authors))
+    candidates = name_candidates(labelling, claimed_lists(labelling))[: 3 * _MOST_ROWS]
+    weight = min(1, 20 / (len(candidates) or 1)) ** 0.5
+    return _choice_rows(labelling, candidates, lambda name: name_key(name) in keys or any(is_named(name, one) for one in authors[:100]), weight)
+
+
+def _lists(labelling: Labelling) -> list[Candidate[list[str]]]:
+    reading = Reading(labelling)
+    return list_candidates(labelling, reading.claimed_authors, reading.names)
+
+
+def _article_rows(labelling: Labelling, expected: Expected) -> Rows | None:
+    return _choice_rows(labelling, [article_candidate(labelling)], lambda _: expected["kind"] == "article")
+
+
+TASKS = {
+    "body": Task(lambda labelling, expected: _block_rows(BODY, labelling, expected), 220),
+    "abstract_block": Task(lambda labelling, expected: _block_rows(ABSTRACT, labelling, expected), 120),
+    "title": Task(_field_rows("title", title_candidates), 130),
+    "date": Task(_field_rows("date", date_candidates), 200),
+    "name": Task(_name_rows, 200),
+    "article": Task(_article_rows, 130),
+    "author": Task(_field_rows("author", _lists), 130),
+    "abstract": Task(_field_rows("abstract", abstract_candidates), 130),
+}
+# The tasks of a stage build on those of the stages before it.
+STAGES = (("body", "abstract_block", "title", "date", "name", "article"), ("author", "abstract"))

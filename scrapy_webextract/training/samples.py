@@ -1,0 +1,67 @@
+"""Which forms of which corpus pages the shipped model is trained on."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from scrapy_webextract.label.evidence import Evidence
+from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.training.examples import Example, Expected
+from scrapy_webextract.training.variations import varied
+
+_PAGES_A_SITE = 5  # more pages of one site count for less each
+
+
+@dataclass(frozen=True)
+class Sample:
+    example: Example
+    changes: tuple[str, ...] = ()
+    weight: float = 1.0
+
+    @property
+    def fold(self) -> int:
+        return int(self.example.expected["fold"])
+
+    def prepare(self) -> tuple[Evidence, Expected]:
+        return varied(self.example, self.changes, self.example.expected["id"])
+
+
+def capture_file(example: Example, captures: Path) -> Path:
+    return captures / str(example.expected["set"]) / f"{example.expected['id']}{SUFFIX}"
+
+
+def rendered(example: Example, captures: Path) -> Example | None:
+    file = capture_file(example, captures)
+    return replace(example, file=file) if file.exists() else None
+
+
+def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
+    pages_of = Counter((example.expected["set"], example.expected["site"]) for example in examples)
+    samples = []
+    for example in examples:
+        expected = example.expected
+        chance = random.Random(expected["id"])
+        weight = min(1, _PAGES_A_SITE / pages_of[expected["set"], expected["site"]]) ** 0.5
+        # The large sets of blogs need fewer forms than the small ones of papers, news and Chinese.
+        is_scarce = "abstract" in expected or "lang" in expected
+        forms: list[tuple[Example, tuple[str, ...]]] = [(example, ())]
+        if is_scarce or chance.random() < 0.5:
+            forms.append((example, ("bare",)))
+        if chance.random() < (0.5 if is_scarce else 0.1):
+            forms.append((example, ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3))))
+        if expected["kind"] == "article":
+            if chance.random() < (0.7 if is_scarce else 0.25):
+                fields = [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6]
+                forms.append((example, ("bare", *(fields or ["no-author"]))))
+            if chance.random() < (0.5 if is_scarce else 0.15):
+                forms.append((example, ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7])))
+            if chance.random() < (0.2 if is_scarce else 0.03):
+                forms.append((example, ("hollow", "bare")))
+        if capture := rendered(example, captures):
+            if expected.get("styled"):
+                forms += [(capture, ()), (capture, ("bare",)), (capture, ("bare", "nameless")), (capture, ("bare", "no-segmentation"))]
+            else:
+                forms.append((capture, ("bare",) if chance.random() < 0.4 else ()))
+        samples += [Sample(form, changes, weight) for form, changes in forms]
+    return samples

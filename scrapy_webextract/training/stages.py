@@ -1,0 +1,125 @@
+"""Training the shipped model, stage by stage.
+
+Each stage learns from what the earlier ones say about sites that they were not trained on. So there is a model
+that leaves out each fold, beside the one that is shipped, and those give the out-of-fold figures too.
+"""
+
+import gc
+import multiprocessing
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from scrapy_webextract.label.attributes import block_attributes
+from scrapy_webextract.label.crf import Crf
+from scrapy_webextract.label.labelling import Labelling
+from scrapy_webextract.label.model import Model, load_model
+from scrapy_webextract.label.trees import Trees, named_columns
+from scrapy_webextract.training.alignment import align
+from scrapy_webextract.training.fitting import fit_crf, fit_trees
+from scrapy_webextract.training.rows import TASKS, Rows
+from scrapy_webextract.training.samples import Sample
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+FOLDS = range(5)
+ALL = -1  # the model that leaves out no fold
+_LEAST_SITES = 6  # an attribute or a word of fewer sites would only help to remember them
+_work: Callable[[Any], Any]
+
+
+def model_file(folder: Path, fold: int) -> Path:
+    return folder / ("all-folds.model" if fold == ALL else f"without-fold-{fold}.model")
+
+
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
+    """Forked workers inherit `work` with all that it refers to, so nothing large is pickled."""
+    global _work
+    _work = work
+    gc.freeze()
+    with multiprocessing.get_context("fork").Pool() as pool:
+        yield from tqdm(pool.imap(_do, jobs, 1 + len(jobs) // 300), description, len(jobs), disable=None)
+
+
+def _do(job: Any) -> Any:
+    return _work(job)
+
+
+def train_crfs(samples: list[Sample], folder: Path) -> None:
+    def describe(number: int) -> tuple[list[str], list[int], set[str]]:
+        evidence, expected = samples[number].prepare()
+        words = {word for block in evidence.page.blocks[:400] for word in block.text[:400].split() if word.isalpha()}
+        return ["\t".join(one) for one in block_attributes(evidence)], align(evidence, expected), set() if samples[number].changes else words
+
+    samples = [sample for sample in samples if not {"no-author", "no-date", "no-abstract", "hollow"} & set(sample.changes)]
+    sequences = []
+    attributes_of: dict[str, set[str]] = defaultdict(set)
+    words_of: dict[str, set[str]] = defaultdict(set)
+    for sample, (lines, labels, words) in zip(samples, in_parallel(describe, range(len(samples)), "Describing blocks"), strict=True):
+        attributes = [list(map(sys.intern, line.split("\t"))) for line in lines]
+        sequences.append((attributes, labels))
+        attributes_of[sample.example.expected["site"]].update(*attributes)
+        words_of[sample.example.expected["site"]] |= words
+    fold_of = {sample.example.expected["site"]: sample.fold for sample in samples}
+
+    def fit(fold: int) -> None:
+        sites = [site for site in fold_of if fold_of[site] != fold]
+        common = {name for name, count in Counter(a for site in sites for a in attributes_of[site]).items() if count >= _LEAST_SITES}
+        chosen = (
+            ([[name for name in one if name in common] for one in attributes], labels)
+            for sample, (attributes, labels) in zip(samples, sequences, strict=True)
+            if sample.fold != fold
+        )
+        weights = fit_crf(chosen, "l2sgd", **{"c2": 30, "max_iterations": 7, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002})
+        Model(Crf(weights), _lexicon([words_of[site] for site in sites])).save(model_file(folder, fold))
+
+    list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
+
+
+def _lexicon(words_by_site: list[set[str]]) -> dict[str, int]:
+    anyhow = Counter(word for words in words_by_site for word in {word.lower() for word in words})
+    in_lower_case = Counter(word for words in words_by_site for word in words if word.islower())
+    return {
+        word: 10 * min((count // _LEAST_SITES).bit_length(), 9) + 9 * in_lower_case[word] // count
+        for word, count in sorted(anyhow.items())
+        if count >= _LEAST_SITES and len(word) > 2
+    }
+
+
+def train_trees(samples: list[Sample], folder: Path, names: Sequence[str]) -> None:
+    """Add the trees of these tasks to every model in the folder."""
+    models = {fold: load_model(str(model_file(folder, fold))) for fold in (ALL, *FOLDS)}
+
+    def collect(number: int) -> dict[str, Rows]:
+        evidence, expected = samples[number].prepare()
+        if not evidence.clues:
+            return {}
+        labelling = Labelling(evidence, models[samples[number].fold])
+        return {name: rows for name in names if (rows := TASKS[name].rows(labelling, expected)) and rows.right}
+
+    collected = list(in_parallel(collect, range(len(samples)), "Collecting rows"))
+    tables = {name: _Table([(s, rows[name]) for s, rows in zip(samples, collected, strict=True) if name in rows]) for name in names}
+    jobs = [(name, fold) for name in names for fold in models]
+    for (name, fold), trees in zip(jobs, in_parallel(lambda job: tables[job[0]].fit(*job), jobs, "Fitting trees"), strict=True):
+        models[fold].trees[name] = trees
+    for fold, model in models.items():
+        model.save(model_file(folder, fold))
+
+
+class _Table:
+    def __init__(self, parts: list[tuple[Sample, Rows]]) -> None:
+        self.names = sorted({name for _, rows in parts for features in rows.features for name in features})
+        column_of = {name: column for column, name in enumerate(self.names)}
+        self.matrix = np.vstack([np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts])
+        self.right = np.concatenate([rows.right for _, rows in parts]).astype(np.float32)
+        self.weights = np.concatenate([sample.weight * np.array(rows.weights) for sample, rows in parts]).astype(np.float32)
+        self.folds = np.concatenate([[sample.fold] * len(rows.right) for sample, rows in parts])
+
+    def fit(self, name: str, fold: int) -> Trees:
+        chosen = self.folds != fold
+        return fit_trees(self.names, self.matrix[chosen], self.right[chosen], self.weights[chosen], TASKS[name].rounds)

@@ -1,0 +1,99 @@
+"""Other forms of a labelled page, so that the model leans on no single kind of evidence."""
+
+import random
+from bisect import bisect_left
+from collections.abc import Collection
+
+from scrapy_webextract.label.evidence import Evidence, gather_evidence
+from scrapy_webextract.label.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.options import Options
+from scrapy_webextract.page import Page, build_page
+from scrapy_webextract.page.model import ARTICLE, ASIDE, FOOTER, HEADER, MAIN, NAV, TIME
+from scrapy_webextract.text import squeezed, tokens
+from scrapy_webextract.training.alignment import UNKNOWN, align
+from scrapy_webextract.training.examples import Example, Expected
+
+_FIELDS = ("title", "author", "date", "abstract")
+
+
+def varied(example: Example, changes: Collection[str], seed: str) -> tuple[Evidence, Expected]:
+    """The page after these changes:
+
+    bare: no metadata. nameless: no class names or landmarks. no-author, no-date, no-abstract: that field is gone.
+    small: little is left but the article. hollow: the article is gone. no-layout, no-segmentation, no-structure,
+    no-prelabels: that evidence is not gathered.
+    """
+    page, expected = build_page(example.document()), dict(example.expected)
+    if "bare" in changes:
+        page.metas, page.scripts, page.title = [], [], ""
+        for name in set(_FIELDS) - set(expected.get("visible", _FIELDS)):
+            if expected.get(name):
+                del expected[name]
+    if "no-layout" in changes:
+        page.has_layout = False
+        for block in page.blocks:
+            block.box = None
+    if any(change in changes for change in ("no-author", "no-date", "no-abstract", "small", "hollow")):
+        evidence = gather_evidence(page, Options())
+        _remove(page, _unwanted(evidence, expected, changes, random.Random(seed)))
+    if "nameless" in changes:
+        for node in page.nodes:
+            node.attrs = {name: value for name, value in node.attrs.items() if name == "href"}
+        for block in page.blocks:
+            block.within &= ~(ARTICLE | MAIN | NAV | HEADER | FOOTER | ASIDE)
+    without = next((part for part in ("segmentation", "structure", "prelabels") if f"no-{part}" in changes), None)
+    return gather_evidence(page, Options(), without), expected
+
+
+def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], chance: random.Random) -> set[int]:
+    """The indices of the blocks to remove. `expected` is changed to match."""
+    labels = dict(zip((clue.block.index for clue in evidence.clues), align(evidence, expected), strict=True))
+    blocks = evidence.page.blocks
+
+    def labelled(*wanted: int) -> list[int]:
+        return [index for index, label in labels.items() if label in wanted]
+
+    gone: set[int] = set()
+    if "no-author" in changes and expected.get("author"):
+        names = [squeezed(name) for name in expected["author"][:30]]
+        gone.update(labelled(BYLINE), (b.index for b in blocks if len(b.text) < 600 and any(n in squeezed(b.text) for n in names)))
+        expected["author"] = None
+    if "no-date" in changes and expected.get("date"):
+        for block in blocks:
+            found = [one.value for one in evidence.dates.find(block.text)] if len(block.text) < 600 else []
+            is_stamped = labels.get(block.index) == UNKNOWN or any(node.within & TIME for _, node in block.runs)
+            if is_stamped or any(value.startswith(date) or date.startswith(value) for value in found for date in expected["date"]):
+                gone.add(block.index)
+        evidence.page.url, expected["date"] = None, None
+    if "no-abstract" in changes and expected.get("abstract") and not expected.get("abstract_alt"):
+        text = " ".join(tokens(expected["abstract"]))
+        gone.update(labelled(ABSTRACT), (c.block.index for c in evidence.clues if len(c.words) > 8 and " ".join(c.words[2:9]) in text))
+        expected["abstract"] = None
+    if "small" in changes:
+        body = labelled(BODY)[: chance.choice((0, 3, 6) if expected.get("abstract") and "lead" not in expected else (2, 3, 4, 6))]
+        others = [b.index for b in blocks if len(b.text) < 60 and labels.get(b.index) not in (BODY, UNKNOWN, BETWEEN)]
+        abstract = labelled(ABSTRACT)
+        kept = {*labelled(TITLE, BYLINE, DATE), *abstract, *body, *others[: chance.randrange(8)], *others[::-1][: chance.randrange(4)]}
+        kept.update(index - 1 for index in (*abstract[:1], *labelled(DATE)) if len(blocks[index - 1].text) < 20)
+        gone.update(set(range(len(blocks))) - kept)
+        expected["body"] = "\n\n".join(blocks[index].text for index in body) or None
+    if "hollow" in changes:
+        article = labelled(TITLE, ABSTRACT, BODY)
+        gone.update(range(min(article, default=0), max(article, default=len(blocks)) + 1), labelled(BYLINE, DATE, UNKNOWN))
+        expected.clear()
+        expected["kind"] = "other"
+    for name, label in (("title", TITLE), ("author", BYLINE), ("date", DATE)):
+        if expected.get(name) and not gone.isdisjoint(labelled(label)):
+            del expected[name]  # it shared a block with what is gone
+    return gone
+
+
+def _remove(page: Page, gone: set[int]) -> None:
+    kept = [block.index for block in page.blocks if block.index not in gone]
+    page.blocks = [page.blocks[index] for index in kept]
+    for index, block in enumerate(page.blocks):
+        block.index = index
+    for node in page.nodes:
+        node.start, node.end = bisect_left(kept, node.start), bisect_left(kept, node.end)
+    page.images = [(node, bisect_left(kept, index)) for node, index in page.images if index not in gone]
+    page.links, page.inputs = [], []

@@ -1,0 +1,47 @@
+import asyncio
+import json
+import struct
+
+from scrapy_webextract.browser.standalone import Renderer
+from scrapy_webextract.page import Document, build_page
+from support.pages import TITLE, page
+from support.server import Reply
+
+
+def render(*jobs, wait=20):
+    async def run():
+        async with Renderer(wait=wait, timeout=120) as renderer:
+            return await asyncio.gather(*(renderer.render(document, **options) for document, options in jobs))
+
+    return asyncio.run(run())
+
+
+def title_block(rendered):
+    return next(block for block in build_page(rendered.document).blocks if block.text == TITLE)
+
+
+def test_layout_screenshots_and_offline(server):
+    server.add("/a.css", Reply("h1 { font-size: 50px }", content_type="text/css"))
+    html = page(head='<link rel="stylesheet" href="/a.css">', script="fetch('/data')")
+    tall = page() + '<img src="/a.png" alt="A figure" width="600" height="3000">'
+    styled, offline, nameless = render(
+        (Document(server.url("/a"), html), {}),
+        (Document(server.url("/a"), html.replace("/a.css", "/b.css").replace("/data", "/more")), {"offline": True}),
+        (Document(None, tall + f"<script>fetch('{server.url('/private')}')</script>"), {"screenshot": True}),
+    )
+    assert (title_block(styled).font_size, title_block(styled).font_weight, styled.screenshot) == (50, 700, None)
+    assert title_block(offline).font_size == 32
+    assert sorted(hit.path for hit in server.hits) == ["/a.css", "/data"]
+
+    assert nameless.document.url is None
+    width, height = struct.unpack(">II", nameless.screenshot[16:24])
+    assert (width, height > 3000) == (1280, True)
+    [image] = [event for event in json.loads(nameless.document.capture) if isinstance(event, list) and event[1] == "img"]
+    assert image[3][2:] == [600, 3000]
+
+
+def test_a_page_with_nothing_under_way_is_not_waited_for(server):
+    """The wait is longer than the timeout, so any page that sat it out would fail."""
+    scripts = ["", "probe('x')", "setTimeout(() => {}, 600_000)", "setInterval(() => document.title = Date.now(), 10)"]
+    pages = render(*((Document(server.url(), page(script=script)), {}) for script in scripts), wait=1000)
+    assert [title_block(rendered).text for rendered in pages] == [TITLE] * len(scripts)
