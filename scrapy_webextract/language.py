@@ -53,7 +53,10 @@ def _possible_languages(text: str, least_words: int = 4) -> tuple[str, ...]:
             if len(script.findall(text)) > 0.08 * len(text):
                 return languages
     seen = Counter(tokens(text))
-    counts = {language: sum(seen[word] for word in words("languages", language) & seen.keys()) for language in table("languages")}
+    counts = {
+        language: sum(seen[word] for word in words("languages", language) & seen.keys())
+        for language in table("languages")
+    }
     best = max(counts.values())
     if best < least_words:
         return ()

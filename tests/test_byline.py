@@ -29,7 +29,10 @@ def names(markup, language="en"):
         ("Ada Quill<sup>a,b</sup>Tom Reed<sup>*</sup>", ["Ada Quill", "Tom Reed"]),
         ("Ada Quill1,2*, Tom Reed†", ["Ada Quill", "Tom Reed"]),
         ("<a href=/1>Ada Quill</a><a href=/2>Tom Reed</a>", ["Ada Quill", "Tom Reed"]),
-        ("<span><span class=g>Ada B.</span> <span class=f>Quill</span></span> <span>Tom Reed</span>", ["Ada B. Quill", "Tom Reed"]),
+        (
+            "<span><span class=g>Ada B.</span> <span class=f>Quill</span></span> <span>Tom Reed</span>",
+            ["Ada B. Quill", "Tom Reed"],
+        ),
         ("Ada Quill (ada@example.org), Tom Reed", ["Ada Quill", "Tom Reed"]),
         ("Tom Reed for the Lakes and Rivers Study Group", ["Tom Reed", "Lakes and Rivers Study Group"]),
         ("Ada Quill, Staff Writer", ["Ada Quill"]),
@@ -64,7 +67,13 @@ def test_other_languages(language, markup, expected):
 
 @pytest.mark.parametrize(
     ("written", "expected"),
-    [("Ma, Jack", "Jack Ma"), ("King, Major", "Major King"), ("Quill, M.D.", "M. D. Quill"), ("Ada Quill, MD", "Ada Quill"), ("林, 晓岚", "林晓岚")],
+    [
+        ("Ma, Jack", "Jack Ma"),
+        ("King, Major", "Major King"),
+        ("Quill, M.D.", "M. D. Quill"),
+        ("Ada Quill, MD", "Ada Quill"),
+        ("林, 晓岚", "林晓岚"),
+    ],
 )
 def test_usual_form(written, expected):
     assert usual_form(written) == expected
@@ -80,13 +89,21 @@ FAMILY = st.sampled_from(["Quill", "van der Molen", "O'Neill", "Li", "McKay", "O
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.builds("{} {}".format, GIVEN, FAMILY), min_size=1, max_size=8), st.sampled_from([", ", " and ", " · ", "<sup>1</sup>, ", " &amp; "]))
+@given(
+    st.lists(st.builds("{} {}".format, GIVEN, FAMILY), min_size=1, max_size=8),
+    st.sampled_from([", ", " and ", " · ", "<sup>1</sup>, ", " &amp; "]),
+)
 def test_a_list_is_read_back(people, separator):
     assert names(separator.join(people)) == people
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)
-@given(st.lists(st.sampled_from(["Ada", "van", "by", "Jr.", "MD", "Group", "the", "记者", "林", "2019", "\x1f", *",;.:@ -'"]) | st.text(max_size=3)))
+@given(
+    st.lists(
+        st.sampled_from(["Ada", "van", "by", "Jr.", "MD", "Group", "the", "记者", "林", "2019", "\x1f", *",;.:@ -'"])
+        | st.text(max_size=3)
+    )
+)
 def test_names_lie_within_any_text(pieces):
     text = "".join(pieces)
     assert all(0 <= name.start < name.end <= len(text) for name in split_names(text, DateReader("en", None)))

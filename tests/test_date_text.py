@@ -63,13 +63,20 @@ def test_placeholders_are_no_dates(value):
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.dates(date(1900, 1, 1), date(2026, 12, 31)), st.sampled_from(LANGUAGES), st.sampled_from(["medium", "long", "full"]))
+@given(
+    st.dates(date(1900, 1, 1), date(2026, 12, 31)),
+    st.sampled_from(LANGUAGES),
+    st.sampled_from(["medium", "long", "full"]),
+)
 def test_every_usual_format_is_read_back(day, language, style):
     assert values(format_date(day, style, language), language) == [day.isoformat()]
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)
-@given(st.lists(st.sampled_from(["2019", "1", "00", "31", "13", "٣", "²", "May", "年", "月", "令和", "元", *"./-, :T"])), st.sampled_from([*LANGUAGES, "xx"]))
+@given(
+    st.lists(st.sampled_from(["2019", "1", "00", "31", "13", "٣", "²", "May", "年", "月", "令和", "元", *"./-, :T"])),
+    st.sampled_from([*LANGUAGES, "xx"]),
+)
 def test_whatever_is_found_is_a_real_date(pieces, language):
     for value in values("".join(pieces), language):
         assert date.fromisoformat((value + "-01-01")[:10]).isoformat().startswith(value)

@@ -15,7 +15,10 @@ def texts(html):
         ("10<sup>4.5</sup> or 2<sup><i>n</i></sup>", "10^(4.5) or 2^n"),
         ("the 19<sup>th</sup> try", "the 19th try"),
         ("un<b>broken</b> hy&shy;phen\u200bated", "unbroken hyphenated"),
-        ("so <math><msup><mi>x</mi><mn>2</mn></msup><mo>=</mo><mfrac><mi>a</mi><mi>b</mi></mfrac></math>.", "so x²=a/b."),
+        (
+            "so <math><msup><mi>x</mi><mn>2</mn></msup><mo>=</mo><mfrac><mi>a</mi><mi>b</mi></mfrac></math>.",
+            "so x²=a/b.",
+        ),
         (
             "so <span class=katex><span class=katex-mathml><math><semantics><mi>x</mi><annotation>x</annotation>"
             "</semantics></math></span><span class=katex-html>x</span></span>.",
@@ -35,7 +38,12 @@ def test_code_keeps_its_lines():
 
 
 def test_a_row_of_short_cells_is_one_block_and_a_layout_table_is_not():
-    assert texts("<table><tr><th>Site<td>Depth<tr><td>menu<br>links<td>story</table>") == ["Site\tDepth", "menu", "links", "story"]
+    assert texts("<table><tr><th>Site<td>Depth<tr><td>menu<br>links<td>story</table>") == [
+        "Site\tDepth",
+        "menu",
+        "links",
+        "story",
+    ]
 
 
 def test_text_after_the_end_of_the_document_is_kept():

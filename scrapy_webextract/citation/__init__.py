@@ -7,7 +7,14 @@ from scrapy_webextract.citation.keywords import loose_keywords, shown_keywords, 
 from scrapy_webextract.citation.locator import page_range, shown_locators
 from scrapy_webextract.citation.pdf import absolute, linked_pdf
 from scrapy_webextract.citation.people import describe_authors
-from scrapy_webextract.citation.stated import PDF_TAGS, add_stated, declares_scholarly, scripted, scripted_journal, stated_publisher
+from scrapy_webextract.citation.stated import (
+    PDF_TAGS,
+    add_stated,
+    declares_scholarly,
+    scripted,
+    scripted_journal,
+    stated_publisher,
+)
 from scrapy_webextract.citation.surroundings import Surroundings
 from scrapy_webextract.citation.venue import shown_issns, shown_journal, shown_publisher
 from scrapy_webextract.metadata import Metadata

@@ -71,7 +71,9 @@ def add_shown_details(authors: list[AuthorDetails], around: Surroundings) -> Non
     # Pages often name their authors twice: in the byline, then each with their details.
     byline = _find_names(authors, spread.text, 0)
     again = _find_names(authors, spread.text, byline[-1].end) if byline else []
-    for author, link in owners(links, [(spread.node_at(place.start), place.author) for place in byline + again]).items():
+    for author, link in owners(
+        links, [(spread.node_at(place.start), place.author) for place in byline + again]
+    ).items():
         authors[author]["orcid"] = authors[author]["orcid"] or find_orcid(link.attrs["href"])
     if lacks_affiliations:
         for author, affiliations in _affiliations(byline, again, spread.text, authors, around).items():
@@ -106,7 +108,11 @@ def _find_names(authors: list[AuthorDetails], text: str, at: int) -> list[_Place
         # A name is on the line of the last one or opens its own, unless a note mentions it in passing.
         on_this_line = text.find(name, at, stop) if text.find(name, at, text.find("\n", at, stop)) >= 0 else -1
         for form in (name, name.upper(), author["family"]):
-            start = on_this_line if on_this_line >= 0 else text.find(f"\n{form}", at, stop) + 1 or text.find(form or name, at, stop)
+            start = (
+                on_this_line
+                if on_this_line >= 0
+                else text.find(f"\n{form}", at, stop) + 1 or text.find(form or name, at, stop)
+            )
             if form and start >= 0:
                 at = start + len(form)
                 places.append(_Place(position, start, at))

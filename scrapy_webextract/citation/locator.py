@@ -119,4 +119,8 @@ def _is_plain(locator: Locator, line: str) -> bool:
     """A lone "No. 5" or "p. 3" may be a grant, a street or a quotation, unless it is all that the line says."""
     if locator.volume:
         return len(locator.before) < 150
-    return (len(line) < 30 and not locator.before.strip()) or bool(re.search(_YEAR, line) and len(line) < 100) or (bool(re.search(_YEAR, locator.before)) and "-" in (locator.pages or ""))
+    return (
+        (len(line) < 30 and not locator.before.strip())
+        or bool(re.search(_YEAR, line) and len(line) < 100)
+        or (bool(re.search(_YEAR, locator.before)) and "-" in (locator.pages or ""))
+    )

@@ -78,7 +78,11 @@ class Surroundings:
                 text = block.text.lower()
                 if len(text) > len(self.title) + 12 and self.title[:20] in text:
                     rest = text.replace(self.title, "")
-                    if DIGIT.search(text, text.rindex(ending) + len(ending)) and not says(rest, "elsewhere") and not self._is_listed_reference(block):
+                    if (
+                        DIGIT.search(text, text.rindex(ending) + len(ending))
+                        and not says(rest, "elsewhere")
+                        and not self._is_listed_reference(block)
+                    ):
                         line = parted(block) if ending in parted(block).lower() else block.text
                         found.append((block, line[line.lower().rindex(ending) + len(ending) :]))
         cited = {block for block, _ in found}
@@ -154,7 +158,11 @@ def parted(block: Block) -> str:
     pieces, last, previous = [], " ", block.node
     for text, node in shown(block.runs):
         if text and node is not previous:
-            if node.within & previous.within & LINK and last.isalnum() and node.parent not in (previous, previous.parent):
+            if (
+                node.within & previous.within & LINK
+                and last.isalnum()
+                and node.parent not in (previous, previous.parent)
+            ):
                 pieces.append(" | ")
             elif last.isalnum() and (text[0].isdecimal() or text[0].isupper()):
                 pieces.append(" ")

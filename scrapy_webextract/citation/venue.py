@@ -136,7 +136,11 @@ def _journal_name(text: str) -> str | None:
     name = " ".join(_REMARK.sub(" ", text[:300]).split()).strip(_EDGES + "《》")
     name += ")" * (name.count("(") > name.count(")"))
     is_name = (
-        2 < len(name) < 150 and name[0].isalpha() and not re.search(r"[ .]\d{1,3}\W?$|\d{5}|^doi\b|[:;] .*[:;] |, .*, |, [A-Z]\b|et al\b|[…：@]|^\w+ (?:on|in)$", name)
+        2 < len(name) < 150
+        and name[0].isalpha()
+        and not re.search(
+            r"[ .]\d{1,3}\W?$|\d{5}|^doi\b|[:;] .*[:;] |, .*, |, [A-Z]\b|et al\b|[…：@]|^\w+ (?:on|in)$", name
+        )
     )
     if not is_name or (says(name, "navigation") and not (says(name, "periodical") and len(name.split()) > 3)):
         return None

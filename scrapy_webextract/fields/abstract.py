@@ -25,9 +25,13 @@ def _any_of(list_name: str, table_name: str = "cues") -> str:
     return "|".join(r"\s?".join(phrase) if phrase[0] > "\u2fff" else phrase.replace(" ", "[ -]") for phrase in phrases)
 
 
-_LABEL = re.compile(rf"[\[【(]?(?:内容|中文)?(?i:{_any_of('abstract')})(?:\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[\u3400-\u9fff]))")
+_LABEL = re.compile(
+    rf"[\[【(]?(?:内容|中文)?(?i:{_any_of('abstract')})(?:\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[\u3400-\u9fff]))"
+)
 _KEYWORD_TAIL = re.compile(rf"(?<=[.。\s])[\[【]?(?i:{_any_of('keywords')})\s?[:：】\]—]")
-_COPYRIGHT_TAIL = re.compile(r"(?:(?<=[.。!?)])\s?|\n\n)\(?(?:Crown )?(?:Copyright ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) \d{4})")
+_COPYRIGHT_TAIL = re.compile(
+    r"(?:(?<=[.。!?)])\s?|\n\n)\(?(?:Crown )?(?:Copyright ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) \d{4})"
+)
 _EXPANDER = re.compile(rf"(?<=[.。…!?])\s?[\[(]?(?i:{_any_of('expanders', 'metadata')})[\])]?$")
 _CUT_OFF = ("...", "…", "[...]", "[…]")
 _TAIL = 400  # characters at the end in which keywords and a copyright line are looked for
@@ -65,22 +69,36 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
             found[key].features[way] = 1
 
     claims = {source: values[:2] for source, values in evidence.claims.descriptions.items()}
-    if evidence.claims.is_scholarly or any(clue.is_label and clue.opening & _HEADING for clue in clues) or not mass.max() > 100:
-        claims["script"] = texts(evidence.metadata.inline.values("abstract"))[:1] if not found or mass.max() < 300 else []
+    if (
+        evidence.claims.is_scholarly
+        or any(clue.is_label and clue.opening & _HEADING for clue in clues)
+        or not mass.max() > 100
+    ):
+        claims["script"] = (
+            texts(evidence.metadata.inline.values("abstract"))[:1] if not found or mass.max() < 300 else []
+        )
     claimed: dict[str, str] = {}
     for source, values in claims.items():
         for value in values:
             if (text := _trimmed(value)) and (key := squeezed(text)):
                 claimed[key] = source
                 # Outside scholarly pages a description that no reader sees is written for search engines.
-                may_stand = evidence.claims.is_scholarly or source in ("citation", "script") or "scholarlyarticle" in evidence.metadata.types
-                is_cut = text.endswith(_CUT_OFF) or (text[-1].isalnum() and any(other != _key(text) and other.startswith(key[:200]) for other in found))
+                may_stand = (
+                    evidence.claims.is_scholarly
+                    or source in ("citation", "script")
+                    or "scholarlyarticle" in evidence.metadata.types
+                )
+                is_cut = text.endswith(_CUT_OFF) or (
+                    text[-1].isalnum() and any(other != _key(text) and other.startswith(key[:200]) for other in found)
+                )
                 if _key(text) in found or (may_stand and not is_cut):
                     found.setdefault(_key(text), Candidate(text, f"metadata ({source})", {})).features[source] = 1
 
     title_language = guess_language(clues[labelling.title_position].block.text)
     title_words = {word for word in clues[labelling.title_position].words if len(word) > 3 or not word.isascii()}
-    longest = max((len(candidate.value) for candidate in found.values() if candidate.features.get("mean", 1) > 0.5), default=1)
+    longest = max(
+        (len(candidate.value) for candidate in found.values() if candidate.features.get("mean", 1) > 0.5), default=1
+    )
     for key, candidate in found.items():
         text = candidate.value
         language = guess_language(text)
@@ -88,7 +106,7 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
         candidate.features |= {
             "length": len(text),
             "of-longest": len(text) / longest,
-            "ends": text[-1] in ".。!?”\")",
+            "ends": text[-1] in '.。!?”")',
             "cut-off": text.endswith(_CUT_OFF),
             "page-language": language == evidence.language,
             "title-language": language == title_language if title_language else -1,
@@ -101,7 +119,9 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "best-block": probabilities.max(),
             "scholarly": evidence.claims.is_scholarly,
         }
-    return [candidate for candidate in found.values() if not (candidate.features["cut-off"] and len(candidate.value) > 150)]
+    return [
+        candidate for candidate in found.values() if not (candidate.features["cut-off"] and len(candidate.value) > 150)
+    ]
 
 
 def abstract_text(clues: list[Clue]) -> str:
@@ -136,13 +156,18 @@ def _is_heading(clue: Clue) -> bool:
 
 def _stops(clue: Clue) -> bool:
     is_keywords = clue.opening & _KEYWORDS and (clue.is_label or _KEYWORD_TAIL.match(" " + clue.block.text[:40], 1))
-    return bool(is_keywords or (clue.opening & _STOPS and (clue.is_label or _is_heading(clue))) or clue.block.text[0] == "©")
+    return bool(
+        is_keywords or (clue.opening & _STOPS and (clue.is_label or _is_heading(clue))) or clue.block.text[0] == "©"
+    )
 
 
 def _stretches(labelling: Labelling) -> Iterator[tuple[str, list[int]]]:
     """Ways to cut an abstract out of the page: by probability, by container, and by what follows a heading."""
     clues, probabilities = labelling.clues, labelling.abstract.tolist()
-    ranked = sorted((p for p in labelling.open_to(ABSTRACT).tolist() if probabilities[p] > 0.01 and len(clues[p].block.text) > 25), key=lambda p: -probabilities[p])
+    ranked = sorted(
+        (p for p in labelling.open_to(ABSTRACT).tolist() if probabilities[p] > 0.01 and len(clues[p].block.text) > 25),
+        key=lambda p: -probabilities[p],
+    )
     covered: set[int] = set()
     seeds = 0
     for seed in ranked[:20]:
@@ -154,13 +179,22 @@ def _stretches(labelling: Labelling) -> Iterator[tuple[str, list[int]]]:
             covered.update(positions if name == "likely" else ())
             yield name, positions
         block = clues[seed].block
-        sizes = {node.end - node.start: node for node in block.node.lineage() if 1 < node.end - node.start <= _MOST_BLOCKS}
+        sizes = {
+            node.end - node.start: node for node in block.node.lineage() if 1 < node.end - node.start <= _MOST_BLOCKS
+        }
         for level, size in enumerate(sorted(sizes)[:2]):
             inside = range(sizes[size].start, sizes[size].end)
-            yield f"container-{level}", _grown(clues, seed, lambda p, inside=inside: clues[p].block.index in inside and _is_text(clues[p]))  # type: ignore[misc]
+            yield (
+                f"container-{level}",
+                _grown(clues, seed, lambda p, inside=inside: clues[p].block.index in inside and _is_text(clues[p])),
+            )  # type: ignore[misc]
         if (seeds := seeds + 1) == 3:
             break
-    headings = [p for p, clue in enumerate(clues[:-1]) if clue.opening & _HEADING and not clue.block.link_length and (clue.is_label or _LABEL.match(clue.block.text))]
+    headings = [
+        p
+        for p, clue in enumerate(clues[:-1])
+        if clue.opening & _HEADING and not clue.block.link_length and (clue.is_label or _LABEL.match(clue.block.text))
+    ]
     for position in headings[:4]:
         if section := _section(clues, position + clues[position].is_label):
             yield "section", section
@@ -203,7 +237,11 @@ def _section(clues: list[Clue], start: int) -> list[int]:
             break
         if _is_heading(clue):
             is_structured = not positions or parts
-            if not (is_structured and clue.words) or clue.words[0] in parts or (positions and clue.opening & CUES["introduction"]):
+            if (
+                not (is_structured and clue.words)
+                or clue.words[0] in parts
+                or (positions and clue.opening & CUES["introduction"])
+            ):
                 break
             parts.add(clue.words[0])
         elif not _is_text(clue):

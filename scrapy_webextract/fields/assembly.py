@@ -42,11 +42,16 @@ def assemble(reading: Reading, options: Options) -> Findings:
         article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
 
     if not (options.assume_article or reading.taught_as_article):
-        is_signed = max(article.confidence["author"], article.confidence["abstract"]) > 0.6 and bool(article.date or article.abstract)
+        is_signed = max(article.confidence["author"], article.confidence["abstract"]) > 0.6 and bool(
+            article.date or article.abstract
+        )
         if verdict := obstacle(evidence.page, is_signed or bool(evidence.claims.titles["citation"])):
             article.status, article.reason = verdict
         elif reading.taught_as_article is False or reading.article_probability < _LEAST_ARTICLE:
-            article.status, article.reason = "not_article", "The page is not one article: it may be a listing, a search or a shop."
+            article.status, article.reason = (
+                "not_article",
+                "The page is not one article: it may be a listing, a search or a shop.",
+            )
         if article.status == "blocked":
             return Findings(Article(article.url, article.status, article.reason))
         if article.status == "not_article":
@@ -56,7 +61,9 @@ def assemble(reading: Reading, options: Options) -> Findings:
     taken = {*found.positions.get("title", ())[:1], *found.positions.get("abstract", ())}
     positions = body_positions(labelling, taken)
     blocks = [labelling.clues[position].block for position in positions]
-    is_landing_page = article.abstract and reading.is_paper and sum(len(block.text) for block in blocks) < _SHORTEST_FULL_TEXT
+    is_landing_page = (
+        article.abstract and reading.is_paper and sum(len(block.text) for block in blocks) < _SHORTEST_FULL_TEXT
+    )
     if blocks and not is_landing_page:
         article.body = write_body(blocks, evidence.page.url, options)
         article.confidence["body"] = round(body_confidence(labelling, positions), 3)

@@ -71,7 +71,13 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
             text = EDGE * reporter.start() + reporter[0] if reporter else text[:100]
         names = split_names(text, evidence.dates, evidence.language)
         before = clues[position - 1] if position else None
-        inherited = before.cues & LABELS if before and len(before.words) < 5 and not before.name_share > 0.9 * (not before.is_label) + 2 * before.is_label else 0
+        inherited = (
+            before.cues & LABELS
+            if before
+            and len(before.words) < 5
+            and not before.name_share > 0.9 * (not before.is_label) + 2 * before.is_label
+            else 0
+        )
         covered = sum(name.end - name.start for name in names) / len(byline.text)
         for number, name in enumerate(names if marginal > 0.02 else names[:_MOST_DOUBTFUL_NAMES]):
             if name.label & NOT_AUTHORS or (not name.label and before and before.is_label and inherited & NOT_AUTHORS):
@@ -93,12 +99,19 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
     return candidates
 
 
-def list_candidates(labelling: Labelling, claimed: dict[str, list[str]], names: list[Candidate[str]]) -> list[Candidate[list[str]]]:
+def list_candidates(
+    labelling: Labelling, claimed: dict[str, list[str]], names: list[Candidate[str]]
+) -> list[Candidate[list[str]]]:
     """`names` are in page order, with their probabilities."""
     found: dict[tuple[str, ...], Candidate[list[str]]] = {}
-    for source, listed, positions in (*_shown_lists(labelling, names), *((source, listed, []) for source, listed in claimed.items())):
+    for source, listed, positions in (
+        *_shown_lists(labelling, names),
+        *((source, listed, []) for source, listed in claimed.items()),
+    ):
         key = tuple(map(name_key, listed))
-        candidate = found.setdefault(key, Candidate(listed, "page" if positions else f"metadata ({source})", {}, positions))
+        candidate = found.setdefault(
+            key, Candidate(listed, "page" if positions else f"metadata ({source})", {}, positions)
+        )
         candidate.features[source] = 1
         if not positions:
             candidate.value = [max(pair, key=_fullness) for pair in zip(candidate.value, listed, strict=True)]
@@ -128,7 +141,9 @@ def list_candidates(labelling: Labelling, claimed: dict[str, list[str]], names: 
             "claimed": len(members & claimed_keys) / len(members) if claimed else -1,
             "claims-left-out": len(claimed_keys - members),
             "sources": sum(source in candidate.features for source in claimed),
-            "on-page": sum(set(name_parts(name)) <= page_words for name in candidate.value) / len(keys) if claimed else -1,
+            "on-page": sum(set(name_parts(name)) <= page_words for name in candidate.value) / len(keys)
+            if claimed
+            else -1,
             "rivals": len(found),
             "longest-rival": max(map(len, found)) / len(keys),
             "scholarly": labelling.evidence.claims.is_scholarly,
@@ -145,7 +160,11 @@ def _byline_positions(labelling: Labelling) -> list[int]:
         if weight > 0.05:
             sure.append(position)
         elif len(clue.block.text) <= SHORT:
-            weight += 0.01 * (bool(clue.opening & _AUTHOR_CUES) + clue.names_author + (-2 <= position - labelling.title_position <= 4 and position != labelling.title_position))
+            weight += 0.01 * (
+                bool(clue.opening & _AUTHOR_CUES)
+                + clue.names_author
+                + (-2 <= position - labelling.title_position <= 4 and position != labelling.title_position)
+            )
             weight += 0.01 * bool(clue.cues & CUES["author"] and not clue.block.text.isascii())
             if weight > 0.002:
                 doubtful.append((weight, position))
@@ -169,12 +188,20 @@ def _shown_lists(labelling: Labelling, names: list[Candidate[str]]) -> Iterator[
         "best": [best],
     }
     for label, lead in (("best", best), ("first", first)):
-        selections[f"{label}-block"] = [name for name in names if name.positions == lead.positions and name.probability > 0.03]
-        selections[f"{label}-kin"] = [name for name in names if setting(name) == setting(lead) and name.probability > 0.03]
+        selections[f"{label}-block"] = [
+            name for name in names if name.positions == lead.positions and name.probability > 0.03
+        ]
+        selections[f"{label}-kin"] = [
+            name for name in names if setting(name) == setting(lead) and name.probability > 0.03
+        ]
     for label, selection in selections.items():
         if selection:
             positions = list(dict.fromkeys(name.positions[0] for name in selection))
-            yield f"shown-{label}", _distinct([name.value for name in selection], [name.positions[0] for name in selection]), positions
+            yield (
+                f"shown-{label}",
+                _distinct([name.value for name in selection], [name.positions[0] for name in selection]),
+                positions,
+            )
 
 
 def _distinct(names: list[str], positions: list[int] | None = None) -> list[str]:

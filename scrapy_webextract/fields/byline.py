@@ -26,7 +26,12 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.?[\s-]?){1,4}")
 _CJK_LABEL = re.compile(
     "|".join(
         sorted(
-            (p for key in ("author", "editor", "credit", "source", "by") for p in table("cues")[key] if _HAS_CJK.match(p) and len(p) > 1),
+            (
+                p
+                for key in ("author", "editor", "credit", "source", "by")
+                for p in table("cues")[key]
+                if _HAS_CJK.match(p) and len(p) > 1
+            ),
             key=lambda phrase: -len(phrase),
         )
     )
@@ -73,13 +78,25 @@ def _is_edge(before: Node, after: Node, words_before: int, ahead: list[tuple[str
     if (before.within ^ after.within) & (LINK | BOLD | HIDDEN | BUTTON) or _link_of(before) is not _link_of(after):
         return True
     # Given and family name often have a span each, so spans part names only if both sides could stand alone.
-    if before.parent is after.parent and before.attrs.get("class") != after.attrs.get("class") and len(ahead[0][0].split()) < 2:
+    if (
+        before.parent is after.parent
+        and before.attrs.get("class") != after.attrs.get("class")
+        and len(ahead[0][0].split()) < 2
+    ):
         return False
-    return words_before > 1 and (len(ahead[0][0].split()) > 1 or (before.parent is not after.parent and after.parent is not before)) or bool(_HAS_CJK.search(ahead[0][0]) and len(ahead[0][0]) > 1)
+    return (
+        words_before > 1
+        and (len(ahead[0][0].split()) > 1 or (before.parent is not after.parent and after.parent is not before))
+        or bool(_HAS_CJK.search(ahead[0][0]) and len(ahead[0][0]) > 1)
+    )
 
 
 def _link_of(node: Node) -> Node | None:
-    return next((one for one in node.lineage(node.holder) if one.tag in ("a", "button")), None) if node.within & (LINK | BUTTON) else None
+    return (
+        next((one for one in node.lineage(node.holder) if one.tag in ("a", "button")), None)
+        if node.within & (LINK | BUTTON)
+        else None
+    )
 
 
 def split_names(text: str, dates: DateReader, language: str | None = None) -> list[Name]:
@@ -114,7 +131,10 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:
     """Stretches between punctuation, with "Doe, J." and "Doe, Jr." kept together."""
-    pieces = [(found.start() + len(found[0]) - len(found[0].lstrip(" .")), found[0].strip().lstrip(" .")) for found in _PIECE.finditer(text)]
+    pieces = [
+        (found.start() + len(found[0]) - len(found[0].lstrip(" .")), found[0].strip().lstrip(" ."))
+        for found in _PIECE.finditer(text)
+    ]
     pieces = [piece for piece in pieces if piece[1]]
     has_semicolons = ";" in text
     singles = sum(" " not in piece for _, piece in pieces)
@@ -127,10 +147,23 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
             if text[start + len(piece) : next_start].replace(EDGE, "").strip() != "," or _HAS_CJK.search(piece):
                 break
             first = following.split()[0]
-            is_family = "," not in piece and not is_degree(piece) and all(bare_word(word) in words("names", "particles") for word in piece.split()[:-1])
-            turned = is_family and piece.split()[-1][0].isupper() and following[0].isupper() and (
-                (following.isupper() and _INITIALS.fullmatch(following)) or has_semicolons or len(pieces) == 2
-                or 3 * singles > len(pieces) or _INITIALS.fullmatch(first) and "." in first
+            is_family = (
+                "," not in piece
+                and not is_degree(piece)
+                and all(bare_word(word) in words("names", "particles") for word in piece.split()[:-1])
+            )
+            turned = (
+                is_family
+                and piece.split()[-1][0].isupper()
+                and following[0].isupper()
+                and (
+                    (following.isupper() and _INITIALS.fullmatch(following))
+                    or has_semicolons
+                    or len(pieces) == 2
+                    or 3 * singles > len(pieces)
+                    or _INITIALS.fullmatch(first)
+                    and "." in first
+                )
             )
             is_surnames = has_semicolons and "," not in piece and len(following.split()) < 3 and text[next_start + len(following) :][:1] in ";" and not is_degree(first) and piece.istitle() and text[max(start - 2, 0) : start].strip() in ("", ";")  # fmt: skip
             if not (turned or is_surnames or bare_word(first) in words("names", "generations")):
@@ -164,7 +197,11 @@ def _spaced_parts(piece: str, after_by: int) -> Iterator[tuple[int, str, bool]]:
 
 def _group_start(found: list[re.Match[str]], lowered: list[str]) -> int | None:
     """Where the name of a group begins, if the piece ends in one."""
-    if not is_group(" ".join(lowered)) or sum(word[0][0].isupper() for word in found) < 0.5 * len(found) or lowered[-1] in words("cues", "role"):
+    if (
+        not is_group(" ".join(lowered))
+        or sum(word[0][0].isupper() for word in found) < 0.5 * len(found)
+        or lowered[-1] in words("cues", "role")
+    ):
         return None
     start = 0
     for position in range(len(lowered) - 1):
@@ -173,7 +210,11 @@ def _group_start(found: list[re.Match[str]], lowered: list[str]) -> int | None:
             break
         if bits & NAME_WORDS["group_leads"] and position + length < len(lowered):
             start = position + length
-        elif lowered[position] == "by" or (position == 0 and lowered[0] in words("cues", "by") | words("names", "conjunctions") | {"the"} and (lowered[0] != "the" or found[0][0].islower())):
+        elif lowered[position] == "by" or (
+            position == 0
+            and lowered[0] in words("cues", "by") | words("names", "conjunctions") | {"the"}
+            and (lowered[0] != "the" or found[0][0].islower())
+        ):
             start = max(start, position + 1)
     return start
 
@@ -189,9 +230,15 @@ def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[
         is_short_given_name = len(low) == len(written) == 2 and word.istitle() and low in words("names", "particles")
         if (len(low) == 1 and word[0].isupper()) or is_short_given_name:
             is_name = True
-        elif low in words("names", "particles") and not last and (run or not cues & _BY or (position and lowered[position - 1] == "by") or "," in "".join(written)):
+        elif (
+            low in words("names", "particles")
+            and not last
+            and (run or not cues & _BY or (position and lowered[position - 1] == "by") or "," in "".join(written))
+        ):
             is_name = bool(run) or capital or position == 0 or after_by
-            is_name = is_name and (capital or not written[position + 1].islower() or lowered[position + 1] in words("names", "particles"))
+            is_name = is_name and (
+                capital or not written[position + 1].islower() or lowered[position + 1] in words("names", "particles")
+            )
         elif cues & _BY and not (run == 1 and last) and (low not in words("names", "particles") or not last):
             is_name, after_by = False, True
             kinds.append(False)
@@ -203,7 +250,14 @@ def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[
             is_name = capital and run == 1 and last and not cues & ~_ROLE  # a family name such as Read
         else:
             # A user name is often in lower case.
-            is_name = capital or (len(low) > 2 and (len(written) <= 2 and "".join(written).islower() or (after_by and len(written) - position <= 2 and not run)))
+            is_name = capital or (
+                len(low) > 2
+                and (
+                    len(written) <= 2
+                    and "".join(written).islower()
+                    or (after_by and len(written) - position <= 2 and not run)
+                )
+            )
         after_by = after_by and (is_name and not capital)
         run = run + 1 if is_name else 0
         kinds.append(is_name)
@@ -217,14 +271,18 @@ def _cjk_parts(piece: str, language: str | None) -> Iterator[tuple[int, str, boo
         stretch = piece[done : label.start() if label else None]
         held: re.Match[str] | None = None
         for word in re.finditer(r"[A-Za-z][A-Za-z. ]*[A-Za-z]|\S+", stretch):
-            pads = held and (len(held[0]) == len(word[0]) == 1 or (language == "ja" and max(len(held[0]), len(word[0])) <= 3))
+            pads = held and (
+                len(held[0]) == len(word[0]) == 1 or (language == "ja" and max(len(held[0]), len(word[0])) <= 3)
+            )
             if held and pads:
                 yield done + held.start(), held[0] + (" " if language == "ja" else "") + word[0], True
             elif held:
                 yield _cjk_word(done, held, False)
             held = None if pads else word
         if held:
-            yield _cjk_word(done, held, label is not None and held.end() == len(stretch) and language != "ko" and language != "ja")
+            yield _cjk_word(
+                done, held, label is not None and held.end() == len(stretch) and language != "ko" and language != "ja"
+            )
         if label:
             yield label.start(), label[0], False
             done = label.end()

@@ -78,7 +78,9 @@ class DateReader:
             return _found(_iso(year, month, int(words[1] or 0)) or _iso(year, month), words.start(), end)
         if (words := _WORDS_AFTER.match(text, end)) and words[1].istitle() and (month := self._month(words[1])):
             return _found(_iso(year, month, int(words[2] or 0)) or _iso(year, month), start, words.end())
-        is_month = after and (after[1] in "年년" or not text[after.end() :].strip() or (after[1] != "." and len(after[2]) == 2))
+        is_month = after and (
+            after[1] in "年년" or not text[after.end() :].strip() or (after[1] != "." and len(after[2]) == 2)
+        )
         if after and is_month and (value := _iso(year, int(after[2]))):
             return Found(value, start, after.end())
         if numbers and numbers[4] != "-" and len(numbers[3]) == 2 and (value := _iso(year, int(numbers[3]))):

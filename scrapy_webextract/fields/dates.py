@@ -20,7 +20,13 @@ from scrapy_webextract.words import CUES
 _TAGS = {
     "online": ("citation_online_date", "bepress_citation_online_date", "dc.date.available"),
     "issue": ("citation_cover_date", "prism.coverdate"),
-    "citation": ("citation_publication_date", "citation_date", "bepress_citation_date", "prism.publicationdate", "eprints.date"),
+    "citation": (
+        "citation_publication_date",
+        "citation_date",
+        "bepress_citation_date",
+        "prism.publicationdate",
+        "eprints.date",
+    ),
     "year": ("citation_year",),
     "issued": ("dc.date.issued", "dc.issued"),
     "dc": ("dc.date",),
@@ -31,7 +37,16 @@ _TAGS = {
 _KIND_OF_TAG = {name: kind for kind, names in _TAGS.items() for name in names}
 _DATE_TAG = re.compile("date|publish|pubtime|time$")
 _LATER_TAG = re.compile("modif|updat|revis|expir|accept|submit|receiv|access|copyright|valid")
-_SCRIPT_KEYS = ("datePublished", "publicationDate", "publishDate", "publishedAt", "published_at", "publish_time", "pubDate", "create_time")
+_SCRIPT_KEYS = (
+    "datePublished",
+    "publicationDate",
+    "publishDate",
+    "publishedAt",
+    "published_at",
+    "publish_time",
+    "pubDate",
+    "create_time",
+)
 _DATE_ATTRIBUTES = ("datetime", "content", "title", "data-date", "data-time", "data-timestamp")
 _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?([01]\d)(?:[/-]?([0-3]\d))?(?!\d)")
 _UTC_HOUR = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
@@ -100,11 +115,23 @@ def settle_dates(ranked: list[Candidate[Mention]]) -> tuple[str, str | None, str
     if best.utc_hour is not None:  # the page shows the publisher's own day
         step = 1 if best.utc_hour >= 12 else -1
         own_day = date.fromordinal(date.fromisoformat(value).toordinal() + step).isoformat()
-        shown = {one.value.value for one in ranked if one.positions and one.value.utc_hour is None and one.features["marginal"] > 0.3}
+        shown = {
+            one.value.value
+            for one in ranked
+            if one.positions and one.value.utc_hour is None and one.features["marginal"] > 0.3
+        }
         value = own_day if own_day in shown and value not in shown else value
-    credible = [one.value for one in ranked if one.probability > 0.3 or (one.value.kind in ("online", "issue") and one.probability > 0.02)]
+    credible = [
+        one.value
+        for one in ranked
+        if one.probability > 0.3 or (one.value.kind in ("online", "issue") and one.probability > 0.02)
+    ]
     online = next((one.value for one in credible if one.kind == "online" or one.cues & CUES["online"]), None)
-    in_issue = [one for one in credible if one.kind in ("issue", "citation") or (one.cues & CUES["issue"] and not one.cues & CUES["online"])]
+    in_issue = [
+        one
+        for one in credible
+        if one.kind in ("issue", "citation") or (one.cues & CUES["issue"] and not one.cues & CUES["online"])
+    ]
     issue = next((one.value for one in in_issue if one.value != online and (online or one.kind != "citation")), None)
     likely = {one.value.value for one in ranked if one.probability > 0.5}
     for other in (online, issue):
@@ -123,16 +150,28 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
     clues, reader = labelling.clues, labelling.evidence.dates
     marginals = labelling.marginals[:, DATE] + 0.5 * labelling.marginals[:, BYLINE]
     labelled = CUES["published online issue"]
-    dated = [p for p, clue in enumerate(clues) if clue.has_date or labelling.evidence.allowed[p] >> DATE & 1 or marginals[p] > 0.05]
+    dated = [
+        p
+        for p, clue in enumerate(clues)
+        if clue.has_date or labelling.evidence.allowed[p] >> DATE & 1 or marginals[p] > 0.05
+    ]
     weight = marginals.tolist()
-    dated.sort(key=lambda p: -weight[p] - 0.02 * bool(clues[p].cues & labelled and clues[p].has_date) - 0.02 * (-3 < p - labelling.title_position < 8))
+    dated.sort(
+        key=lambda p: (
+            -weight[p]
+            - 0.02 * bool(clues[p].cues & labelled and clues[p].has_date)
+            - 0.02 * (-3 < p - labelling.title_position < 8)
+        )
+    )
     for position in sorted(dated[:_MOST_BLOCKS]):
         clue = clues[position]
         text = clue.block.text[: 2 * SHORT]
         shared = {"marginal": weight[position]}
         mentions = list(reader.find(text))[:8]
         before = clues[position - 1] if position else None
-        inherited = _label_cues(before.block.text) if before and not before.has_date and len(before.block.text) < _NEAR else 0
+        inherited = (
+            _label_cues(before.block.text) if before and not before.has_date and len(before.block.text) < _NEAR else 0
+        )
         cues = inherited
         for number, found in enumerate(mentions):
             start = mentions[number - 1].end if number else 0
@@ -140,9 +179,22 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
             tail = text[found.end : mentions[number + 1].start if mentions[number + 1 :] else None][:_NEAR]
             cues = _label_cues(lead) or (inherited if not number and len(lead) < 4 else 0)
             # Chinese and Japanese may put the label after the date.
-            if not cues and len(tail) < 12 and not tail.isascii() and not mentions[number + 1 :] and ":" not in tail[-2:]:
+            if (
+                not cues
+                and len(tail) < 12
+                and not tail.isascii()
+                and not mentions[number + 1 :]
+                and ":" not in tail[-2:]
+            ):
                 cues = CUES.within(tokens(tail)) & _KINDS
-            node = next((node for run, node in clue.block.runs[:40] if text[found.start : found.end][-4:] in run and text[found.start] in run), None)
+            node = next(
+                (
+                    node
+                    for run, node in clue.block.runs[:40]
+                    if text[found.start : found.end][-4:] in run and text[found.start] in run
+                ),
+                None,
+            )
             features = shared | bit_features("lead", cues) | bit_features("tail", CUES.within(tokens(tail)) & _KINDS) | {
                 "number": number,
                 "mentions": len(mentions),
@@ -158,7 +210,9 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
         for node, stamp in _stamps(clue.block.runs):
             if (stated := reader.read(stamp)) and len(stated.value) > 4 and stated.value not in written:
                 cues = cues if mentions else _label_cues(text[:_NEAR]) or inherited
-                features = shared | _of_node(node) | bit_features("lead", cues) | {"attribute": 1, "mentions": len(mentions)}
+                features = (
+                    shared | _of_node(node) | bit_features("lead", cues) | {"attribute": 1, "mentions": len(mentions)}
+                )
                 yield Candidate(Mention(stated.value, "", cues, _utc_hour(stamp, stated)), "page", features, [position])
 
 
@@ -182,7 +236,9 @@ def _of_node(node: Node) -> dict[str, float]:
 
 def _stamps(runs: list[tuple[str, Node]]) -> Iterator[tuple[Node, str]]:
     """Attributes that may hold a date, as tooltips and time elements do."""
-    for node in dict.fromkeys(outer for _, inner in runs[:20] for outer in (inner, inner.parent) if outer and outer.attrs):
+    for node in dict.fromkeys(
+        outer for _, inner in runs[:20] for outer in (inner, inner.parent) if outer and outer.attrs
+    ):
         for name in _DATE_ATTRIBUTES:
             if value := node.attrs.get(name):
                 yield node, _from_epoch(value)
@@ -197,7 +253,9 @@ def _in_metadata(labelling: Labelling) -> Iterator[Candidate[Mention]]:
             kind = _KIND_OF_TAG.get(name) or ("later" if _LATER_TAG.search(name) else "other")
             stated += [(kind, value, len(values)) for value in values[:3]]
     for kind, key in (("json_ld", "datePublished"), ("created", "dateCreated"), ("later", "dateModified")):
-        values = texts(metadata.work.get(key)) or [value for thing in metadata.things[:5] for value in texts(thing.get(key))]
+        values = texts(metadata.work.get(key)) or [
+            value for thing in metadata.things[:5] for value in texts(thing.get(key))
+        ]
         stated += [(kind, value, len(values)) for value in values[:3]]
     if not any(kind != "later" and MAY_HOLD_DATE(value) for kind, value, _ in stated):
         for key in _SCRIPT_KEYS:
@@ -209,8 +267,15 @@ def _in_metadata(labelling: Labelling) -> Iterator[Candidate[Mention]]:
         written = _from_epoch(written.strip())
         if found := evidence.dates.read(written):
             for value, swapped in _readings(found):
-                features = {kind: 1, "rivals": rivals, "has-time": ":" in written, "utc": _utc_hour(written, found) is not None}
-                yield Candidate(Mention(value, kind, 0, _utc_hour(written, found)), f"metadata ({kind})", features | swapped)
+                features = {
+                    kind: 1,
+                    "rivals": rivals,
+                    "has-time": ":" in written,
+                    "utc": _utc_hour(written, found) is not None,
+                }
+                yield Candidate(
+                    Mention(value, kind, 0, _utc_hour(written, found)), f"metadata ({kind})", features | swapped
+                )
 
 
 def _readings(found: Found) -> Iterator[tuple[str, dict[str, float]]]:

@@ -26,7 +26,13 @@ def body_markdown(blocks: list[Block], url: str | None) -> str:
         first, rest = _prefixes(block, numbers, markers)
         if before:
             in_list = block.within & before.within & LIST and first != rest
-            parts.append("  \n" if block.continues and before.index == block.index - 1 else "\n" if in_table or in_list else "\n\n")
+            parts.append(
+                "  \n"
+                if block.continues and before.index == block.index - 1
+                else "\n"
+                if in_table or in_list
+                else "\n\n"
+            )
         parts.append(first + ("\n" + rest).join(lines))
         before = block
     return "".join(parts)
@@ -50,7 +56,11 @@ def _lines(block: Block, url: str | None, in_table: bool) -> list[str]:
 def _prefixes(block: Block, numbers: dict[Node | None, int], markers: dict[Node, str]) -> tuple[str, str]:
     """What stands before a block's first line and before its others, for the lists and quotes around it."""
     first = rest = ""
-    around = [node for node in block.node.lineage() if node.tag in ("li", "blockquote")] if block.within & (LIST | QUOTE) else []
+    around = (
+        [node for node in block.node.lineage() if node.tag in ("li", "blockquote")]
+        if block.within & (LIST | QUOTE)
+        else []
+    )
     for node in reversed(around[:_DEEPEST]):
         if node.tag == "blockquote":
             first, rest = first + "> ", rest + "> "
@@ -69,7 +79,8 @@ def _inline(block: Block, url: str | None) -> str:
     parts = []
     for target, linked in groupby(shown(block.runs), lambda run: _target(run[1], url)):
         text = "".join(
-            _styled("".join(text for text, _ in runs), style) for style, runs in groupby(linked, lambda run: run[1].within & styles)
+            _styled("".join(text for text, _ in runs), style)
+            for style, runs in groupby(linked, lambda run: run[1].within & styles)
         )
         parts.append(_wrapped(text, "[", f"]({target})") if target else text)
         if target and parts[1:] and parts[-2].endswith("!"):  # or the link would be an image
@@ -102,7 +113,11 @@ def _target(node: Node, url: str | None) -> str | None:
         target = urljoin(url or "", href) if href and not href.startswith("#") else ""
     except ValueError:
         return None
-    return quote(target, safe="%/:?#=&@+,;!$~") if target.lower().startswith(("http://", "https://", "mailto:", "/")) else None
+    return (
+        quote(target, safe="%/:?#=&@+,;!$~")
+        if target.lower().startswith(("http://", "https://", "mailto:", "/"))
+        else None
+    )
 
 
 def _table_of(block: Block) -> Node | None:

@@ -51,7 +51,11 @@ def same_person(one: str, other: str) -> bool:
     first, second = sorted((name_parts(one), name_parts(other)), key=len)
     if "".join(first) == "".join(second):
         return True
-    if len(first) < 2 or len(second) > len(first) + 2 or not any(len(w) > 1 or not w.isascii() for w in {*first} & {*second}):
+    if (
+        len(first) < 2
+        or len(second) > len(first) + 2
+        or not any(len(w) > 1 or not w.isascii() for w in {*first} & {*second})
+    ):
         return False
     unmatched = [word for word in second if word not in first]
     for word in first:
@@ -81,7 +85,9 @@ def _turned_round(name: str) -> str:
     from nameparser import parse  # slow to import, and most pages write no name this way
 
     parsed = parse(name)
-    generation = [part for part in parsed.suffix.replace(",", " ").split() if bare_word(part) in words("names", "generations")]
+    generation = [
+        part for part in parsed.suffix.replace(",", " ").split() if bare_word(part) in words("names", "generations")
+    ]
     if not (parsed.given and parsed.family):  # a given name was taken for a title or a degree
         family, _, given = (part.strip() for part in name.partition(","))
         return family if is_degree(given) and " " in family else f"{given} {family}".strip()

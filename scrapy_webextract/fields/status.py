@@ -16,9 +16,30 @@ from scrapy_webextract.words import CUES, Phrases
 
 _WORDS = Phrases("status")
 _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€$]")
-_COUNTED_CUES = ("shop", "listing", "cite", "abstract", "references", "comments", "by", "published", "issue", "signup", "affiliation")
+_COUNTED_CUES = (
+    "shop",
+    "listing",
+    "cite",
+    "abstract",
+    "references",
+    "comments",
+    "by",
+    "published",
+    "issue",
+    "signup",
+    "affiliation",
+)
 _COUNTED_HINTS = ("shop", "listing", "article", "author", "abstract", "related", "title", "comment")
-_TYPES = ("product", "collectionpage", "itemlist", "article", "newsarticle", "blogposting", "scholarlyarticle", "productgroup")
+_TYPES = (
+    "product",
+    "collectionpage",
+    "itemlist",
+    "article",
+    "newsarticle",
+    "blogposting",
+    "scholarlyarticle",
+    "productgroup",
+)
 _LITTLE_TEXT = 150  # characters
 _WALL_TEXT = 2500
 
@@ -37,7 +58,9 @@ def obstacle(page: Page, is_signed: bool) -> tuple[Status, str] | None:
         return None
     headings = [block.text for block in prose if block.within & HEADING and len(block.text) < 100][:3]
     announced = _found([page.title[:200], *headings])
-    said = _found([block.text[:300] for block in prose if not block.link_length][:30]) if length < 4 * _LITTLE_TEXT else 0
+    said = (
+        _found([block.text[:300] for block in prose if not block.link_length][:30]) if length < 4 * _LITTLE_TEXT else 0
+    )
     has_password = any(node.attrs.get("type") == "password" for node, _ in page.inputs)
     if (announced | said) & _WORDS["blocked"]:
         return "blocked", "The page is a bot check, or a login or consent wall."
@@ -63,8 +86,14 @@ def article_candidate(labelling: Labelling) -> Candidate[bool]:
     kinds = (evidence.metadata.first("og:type") or "").lower()
     after_title = clues[labelling.title_position + 1 : labelling.title_position + 40]
     features = {
-        **{f"cue-{name}": sum(n for bits, n in cues.items() if bits & CUES[name]) / len(clues) for name in _COUNTED_CUES},
-        **{f"hint-{name}": sum(n for bits, n in hints.items() if bits & HINTS[name]) / len(clues) for name in _COUNTED_HINTS},
+        **{
+            f"cue-{name}": sum(n for bits, n in cues.items() if bits & CUES[name]) / len(clues)
+            for name in _COUNTED_CUES
+        },
+        **{
+            f"hint-{name}": sum(n for bits, n in hints.items() if bits & HINTS[name]) / len(clues)
+            for name in _COUNTED_HINTS
+        },
         **{f"type-{name}": name in evidence.metadata.types for name in _TYPES},
         **{f"sum-{label}": marginals[:, label].sum() for label in (TITLE, BYLINE, DATE, ABSTRACT, BODY)},
         "og-article": ("article" in kinds) - ("product" in kinds) if kinds else 0.5,
@@ -82,7 +111,8 @@ def article_candidate(labelling: Labelling) -> Candidate[bool]:
         "bylines": len({clue.block.node.parent for clue in after_title if clue.name_share > 0.6 and clue.commas}),
         "linked-headings": sum(bool(clue.within & HEADING and clue.block.link_length) for clue in after_title),
         "long-links": sum(clue.block.link_length > 40 for clue in after_title),
-        "links-after": sum(clue.block.link_length for clue in after_title) / (sum(len(clue.block.text) for clue in after_title) + 1),
+        "links-after": sum(clue.block.link_length for clue in after_title)
+        / (sum(len(clue.block.text) for clue in after_title) + 1),
         "title-kin": sum(clue.place.path == title.place.path for clue in clues),
         "images": len(evidence.page.images) / len(blocks),
         "inputs": len(evidence.page.inputs),

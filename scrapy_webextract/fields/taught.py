@@ -19,10 +19,16 @@ def apply_lesson(reading: Reading, lesson: Lesson) -> None:
     evidence, clues = labelling.evidence, labelling.clues
     marginals = lesson.crf.marginals(lesson_attributes(labelling), [ANY_LABEL] * len(clues))
     labels = marginals.argmax(axis=1).tolist()
-    title, byline, date, abstract = ([p for p, one in enumerate(labels) if one == label] for label in (TITLE, BYLINE, DATE, ABSTRACT))
+    title, byline, date, abstract = (
+        [p for p, one in enumerate(labels) if one == label] for label in (TITLE, BYLINE, DATE, ABSTRACT)
+    )
 
     def chosen(value: Value, positions: list[int]) -> list[Candidate[Value]]:
-        return [Candidate(value, _SOURCE, {"marginal": 1}, positions, float(marginals[positions].max(axis=1).mean()))] if value else []
+        return (
+            [Candidate(value, _SOURCE, {"marginal": 1}, positions, float(marginals[positions].max(axis=1).mean()))]
+            if value
+            else []
+        )
 
     if "status" in lesson.fields:
         reading.taught_as_article = bool(title)
@@ -32,7 +38,11 @@ def apply_lesson(reading: Reading, lesson: Lesson) -> None:
     if "author" in lesson.fields:
         # The shipped model still knows best which words of a byline are names.
         known = {name.value: name.probability for name in reading.names if labels[name.positions[0]] == BYLINE}
-        found = [name.text for p in byline for name in split_names(Byline(clues[p].block).text, evidence.dates, evidence.language)]
+        found = [
+            name.text
+            for p in byline
+            for name in split_names(Byline(clues[p].block).text, evidence.dates, evidence.language)
+        ]
         names = [name for name in found if known.get(name, 1) >= 0.1 * max(known.values(), default=0)]
         reading.authors = chosen(list(dict.fromkeys(names)), byline)
     if "date" in lesson.fields:

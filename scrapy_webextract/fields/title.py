@@ -30,7 +30,9 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
                 candidate.positions.append(position)
 
     likeliest = [int(p) for p in (-marginals).argsort(kind="stable")[:_LIKELIEST] if marginals[p] > 0.001]
-    others = [p for p, clue in enumerate(clues) if (clue.title_match > 0.7 or clue.block.node.tag == "h1") and marginals[p]]
+    others = [
+        p for p, clue in enumerate(clues) if (clue.title_match > 0.7 or clue.block.node.tag == "h1") and marginals[p]
+    ]
     for position in dict.fromkeys((*likeliest, *others[:_LIKELIEST])):
         for text, form in _forms(labelling, position):
             add(text, "page", {form: 1, "marginal": marginals[position]}, position)
@@ -42,7 +44,9 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
     best = squeezed(clues[labelling.title_position].block.text[:600])
     host = squeezed(urlsplit(labelling.evidence.page.url or "").hostname or "")
     sites = [key for key in map(squeezed, claims.site_names) if key]
-    searched = {squeezed(block.text[:600]): rank for rank, (block, _) in enumerate(labelling.evidence.structure.titles[:3])}
+    searched = {
+        squeezed(block.text[:600]): rank for rank, (block, _) in enumerate(labelling.evidence.structure.titles[:3])
+    }
     page_features = {f"has-{source}": 1.0 for source, titles in claims.titles.items() if titles}
     for key, candidate in found.items():
         features = candidate.features

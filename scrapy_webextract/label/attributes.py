@@ -88,11 +88,18 @@ def _distance(bucket: int, is_long: bool) -> str:
 
 @lru_cache(maxsize=8192)
 def _of_shape(tag: str, size: int, links: int, ending: int, continues: bool) -> list[str]:
-    return [f"tag={tag}:{size // 3}", f"size={size}:{links}", f"ending={ending}:{size > 3:d}", *["continues"] * continues]
+    return [
+        f"tag={tag}:{size // 3}",
+        f"size={size}:{links}",
+        f"ending={ending}:{size > 3:d}",
+        *["continues"] * continues,
+    ]
 
 
 @lru_cache(maxsize=8192)
-def _of_place(own: int, near: int, far: int, within: int, words: tuple[str, ...], parent_words: tuple[str, ...]) -> list[str]:
+def _of_place(
+    own: int, near: int, far: int, within: int, words: tuple[str, ...], parent_words: tuple[str, ...]
+) -> list[str]:
     return [
         *_bits("own", own),
         *_bits("near", near),

@@ -64,7 +64,11 @@ def gather_clues(page: Page, claims: Claims, body_root: Node | None) -> list[Clu
     """Clues for the blocks that could carry a field: the entries of menus are left out."""
     places = _Places(page)
     trusted = _trusted_flags(page)
-    root = range(body_root.start, body_root.end) if body_root and body_root.end - body_root.start < 0.7 * len(page.blocks) else range(0)
+    root = (
+        range(body_root.start, body_root.end)
+        if body_root and body_root.end - body_root.start < 0.7 * len(page.blocks)
+        else range(0)
+    )
     clues: list[Clue] = []
     link_run = section = skipped = 0
     after_heading = -100
@@ -142,7 +146,9 @@ class _Places(dict[Node, Place]):
             kind = node.tag + "." + node.attrs.get("class", "")[:24].partition(" ")[0] if node.attrs else node.tag
             place = self[node] = Place(
                 own,
-                place.own | place.latest if not place.own else place.own | (self[node.parent.parent].latest if node.parent and node.parent.parent else 0),
+                place.own | place.latest
+                if not place.own
+                else place.own | (self[node.parent.parent].latest if node.parent and node.parent.parent else 0),
                 place.far | place.own,
                 own or place.latest,
                 words,

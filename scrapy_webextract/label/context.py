@@ -13,8 +13,24 @@ from scrapy_webextract.words import CUES
 
 _TAGS = {tag: code for code, tag in enumerate(("h1", "h2", "h3", "h4", "h5", "h6", "p", "li", "tr", "td", "dd", "div"))}
 _REGIONS = {"above": 1, "main": 2, "beside": 4, "below": 3}
-_SECTION_CUES = [CUES[name] for name in ("abstract", "keywords", "highlights", "references", "back", "introduction", "part", "comments", "related", "about")]
-_LABEL_CUES = [CUES[name] for name in ("abstract", "by author", "editor", "published", "updated history", "credit source")]
+_SECTION_CUES = [
+    CUES[name]
+    for name in (
+        "abstract",
+        "keywords",
+        "highlights",
+        "references",
+        "back",
+        "introduction",
+        "part",
+        "comments",
+        "related",
+        "about",
+    )
+]
+_LABEL_CUES = [
+    CUES[name] for name in ("abstract", "by author", "editor", "published", "updated history", "credit source")
+]
 _WIDTHS = (WITHIN_BITS, len(HINTS), len(HINTS), len(HINTS), len(CUES.bits))
 _BIT_COLUMNS = np.concatenate([64 * field + np.arange(width) for field, width in enumerate(_WIDTHS)])
 Column = NDArray[np.generic]
@@ -99,7 +115,14 @@ def _of_kin(path: NDArray[np.intp], length: Floats, body: Floats, abstract: Floa
     count, text, body_text, abstract_text = (
         np.bincount(path, weights)[path] for weights in (None, length, body * length, abstract * length)
     )
-    return [count, text / count, text / length.sum(), body_text / text, body_text / ((body * length).sum() + 1), abstract_text / text]
+    return [
+        count,
+        text / count,
+        text / length.sum(),
+        body_text / text,
+        body_text / ((body * length).sum() + 1),
+        abstract_text / text,
+    ]
 
 
 class _Sums:
@@ -107,7 +130,12 @@ class _Sums:
 
     def __init__(self, index: Floats, length: Floats, link_length: Floats, marginals: Floats) -> None:
         self._index = index
-        amounts = (length, link_length, *(marginals[:, label] * length for label in (BODY, ABSTRACT, AFTER)), np.ones_like(length))
+        amounts = (
+            length,
+            link_length,
+            *(marginals[:, label] * length for label in (BODY, ABSTRACT, AFTER)),
+            np.ones_like(length),
+        )
         self._running = np.zeros((len(amounts), len(index) + 1))
         np.cumsum(amounts, axis=1, out=self._running[:, 1:])
 

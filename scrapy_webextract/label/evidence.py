@@ -52,4 +52,15 @@ def gather_evidence(page: Page, options: Options, without: str | None = None) ->
     allowed = [ANY_LABEL] * len(clues) if without == "prelabels" else list(map(prelabels, clues))
     language, region = page_locale(page, metadata)
     text_size = max(sizes, key=sizes.__getitem__, default=0.0)
-    return Evidence(page, metadata, claims, structure, segmentation, clues, allowed, language, DateReader(language, region), text_size)
+    return Evidence(
+        page,
+        metadata,
+        claims,
+        structure,
+        segmentation,
+        clues,
+        allowed,
+        language,
+        DateReader(language, region),
+        text_size,
+    )

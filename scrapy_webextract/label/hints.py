@@ -10,9 +10,17 @@ HINTS = {name: 1 << position for position, name in enumerate(table("hints"))}
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _LONGEST_NAMES = 200
 _SHORTEST_STEM = 5
-_NAMING_ATTRIBUTES = frozenset(("id", "itemprop", "rel", "property", "role", "data-testid", "data-test", "data-component"))
-_EXACT = {word: sum(bit for name, bit in HINTS.items() if word in table("hints")[name]) for group in table("hints").values() for word in group}
-_STEMS = re.compile("|".join(sorted((word for word in _EXACT if len(word) >= _SHORTEST_STEM), key=lambda word: -len(word))))
+_NAMING_ATTRIBUTES = frozenset(
+    ("id", "itemprop", "rel", "property", "role", "data-testid", "data-test", "data-component")
+)
+_EXACT = {
+    word: sum(bit for name, bit in HINTS.items() if word in table("hints")[name])
+    for group in table("hints").values()
+    for word in group
+}
+_STEMS = re.compile(
+    "|".join(sorted((word for word in _EXACT if len(word) >= _SHORTEST_STEM), key=lambda word: -len(word)))
+)
 
 
 def names_of(node: Node) -> str:

@@ -75,7 +75,9 @@ def _read(file: Path, _changed: int) -> Model:
                 raise ModelError(f"The model {file} unpacks to more than the limit of {_LARGEST:,} bytes")
             manifest = json.loads(archive.read("manifest.json"))
             if (version := manifest["version"]) != FORMAT_VERSION:
-                raise ModelError(f"The model {file} has format version {version}; this release reads version {FORMAT_VERSION}")
+                raise ModelError(
+                    f"The model {file} has format version {version}; this release reads version {FORMAT_VERSION}"
+                )
             trees = {
                 name: Trees(names, *(np.load(io.BytesIO(archive.read(f"{name}/{array}.npy"))) for array in _ARRAYS))
                 for name, names in manifest["trees"].items()

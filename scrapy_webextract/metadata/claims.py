@@ -38,10 +38,18 @@ class Claims:
         self.titles = {source: [t for t in values[:2] if len(t) < _LONGEST_TITLE] for source, values in titles.items()}
         self.authors = _read(metadata, _AUTHORS, texts(metadata.resolved(work.get("author") or work.get("creator"))))
         self.descriptions = _read(metadata, _DESCRIPTIONS, texts(work.get("abstract") or work.get("description")))
-        self.site_names = [*filter(None, map(metadata.first, _SITE_NAMES)), *texts(metadata.resolved(work.get("publisher")))]
+        self.site_names = [
+            *filter(None, map(metadata.first, _SITE_NAMES)),
+            *texts(metadata.resolved(work.get("publisher"))),
+        ]
 
         self.author_words = {
-            word for names in self.authors.values() for name in names if "://" not in name for word in tokens(name) if len(word) > 2
+            word
+            for names in self.authors.values()
+            for name in names
+            if "://" not in name
+            for word in tokens(name)
+            if len(word) > 2
         }
         self._title_words = list({frozenset(tokens(title)) for values in self.titles.values() for title in values})
         self._all_title_words: frozenset[str] = frozenset().union(*self._title_words)

@@ -23,7 +23,9 @@ def clean(value: str) -> str:
             return ""
         return "\n\n".join(block.text for block in page.blocks)
     value = plain(value)
-    is_placeholder = len(value) < 100 and (value.lower() in words("metadata", "placeholders") or _TEMPLATE_SLOT.match(value))
+    is_placeholder = len(value) < 100 and (
+        value.lower() in words("metadata", "placeholders") or _TEMPLATE_SLOT.match(value)
+    )
     return "" if is_placeholder else value
 
 

@@ -71,7 +71,9 @@ class _Builder:
                 if not self.inner_depth or self.formula:
                     self.drawn.append((tuple(box), lines, size, weight, len(text)))
 
-    def start(self, tag: str, attrs: Mapping[str, str], _: object = None, box: Box | None = None, flags: int = -1) -> None:
+    def start(
+        self, tag: str, attrs: Mapping[str, str], _: object = None, box: Box | None = None, flags: int = -1
+    ) -> None:
         if self.inner_depth:
             self.inner_depth += 1
             if self.formula:

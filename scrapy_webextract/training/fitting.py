@@ -21,13 +21,17 @@ def fit_crf(sequences: Iterable[Sequence], algorithm: str, **parameters: float) 
     trainer = pycrfsuite.Trainer(algorithm, {"feature.possible_transitions": True, **parameters}, verbose=False)
     for attributes, labels in sequences:
         if known := [position for position, label in enumerate(labels) if label != UNKNOWN]:
-            trainer.append([attributes[position] for position in known], [LABELS[labels[position]] for position in known])
+            trainer.append(
+                [attributes[position] for position in known], [LABELS[labels[position]] for position in known]
+            )
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(str(file := Path(folder) / "weights"))
         return file.read_bytes()
 
 
-def fit_trees(names: list[str], rows: Floats, right: Floats, weights: Floats, rounds: int, **parameters: float) -> Trees:
+def fit_trees(
+    names: list[str], rows: Floats, right: Floats, weights: Floats, rounds: int, **parameters: float
+) -> Trees:
     import lightgbm  # only the shipped model's training needs it
 
     settings = {

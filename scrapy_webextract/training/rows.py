@@ -49,22 +49,32 @@ def _block_rows(label: int, labelling: Labelling, expected: Expected) -> Rows | 
         if chance.random() < share:
             positions.append(position)
             # Long blocks count for more, as they do for a reader.
-            weights.append((4 if is_easy else 1) * min(max(len(labelling.clues[position].block.text) / 150, 0.15), 3) ** 0.6)
+            weights.append(
+                (4 if is_easy else 1) * min(max(len(labelling.clues[position].block.text) / 150, 0.15), 3) ** 0.6
+            )
     return Rows([{}] * len(positions), labelling.matrix[positions], [labels[p] == label for p in positions], weights)
 
 
-def _choice_rows(labelling: Labelling, candidates: list[Candidate[Any]], right: Callable[[Any], bool], weight: float = 1) -> Rows | None:
+def _choice_rows(
+    labelling: Labelling, candidates: list[Candidate[Any]], right: Callable[[Any], bool], weight: float = 1
+) -> Rows | None:
     if not candidates:
         return None
     features = [{name: float(value) for name, value in one.features.items()} for one in candidates]
-    return Rows(features, labelling.block_rows(candidates), [right(one.value) for one in candidates], [weight] * len(candidates))
+    return Rows(
+        features, labelling.block_rows(candidates), [right(one.value) for one in candidates], [weight] * len(candidates)
+    )
 
 
-def _field_rows(name: str, find: Callable[[Labelling], list[Candidate[Any]]]) -> Callable[[Labelling, Expected], Rows | None]:
+def _field_rows(
+    name: str, find: Callable[[Labelling], list[Candidate[Any]]]
+) -> Callable[[Labelling, Expected], Rows | None]:
     def rows(labelling: Labelling, expected: Expected) -> Rows | None:
         if name not in expected or expected.get("kind", "article") != "article":
             return None
-        return _choice_rows(labelling, find(labelling), lambda value: is_right(name, getattr(value, "value", value), expected))
+        return _choice_rows(
+            labelling, find(labelling), lambda value: is_right(name, getattr(value, "value", value), expected)
+        )
 
     return rows
 
@@ -76,7 +86,12 @@ def _name_rows(labelling: Labelling, expected: Expected) -> Rows | None:
     keys = set(map(name_key, authors))
     candidates = name_candidates(labelling, claimed_lists(labelling))[: 3 * _MOST_ROWS]
     weight = min(1, 20 / (len(candidates) or 1)) ** 0.5
-    return _choice_rows(labelling, candidates, lambda name: name_key(name) in keys or any(is_named(name, one) for one in authors[:100]), weight)
+    return _choice_rows(
+        labelling,
+        candidates,
+        lambda name: name_key(name) in keys or any(is_named(name, one) for one in authors[:100]),
+        weight,
+    )
 
 
 def _lists(labelling: Labelling) -> list[Candidate[list[str]]]:

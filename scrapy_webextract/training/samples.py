@@ -60,7 +60,12 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
                 forms.append((example, ("hollow", "bare")))
         if capture := rendered(example, captures):
             if expected.get("styled"):
-                forms += [(capture, ()), (capture, ("bare",)), (capture, ("bare", "nameless")), (capture, ("bare", "no-segmentation"))]
+                forms += [
+                    (capture, ()),
+                    (capture, ("bare",)),
+                    (capture, ("bare", "nameless")),
+                    (capture, ("bare", "no-segmentation")),
+                ]
             else:
                 forms.append((capture, ("bare",) if chance.random() < 0.4 else ()))
         samples += [Sample(form, changes, weight) for form, changes in forms]

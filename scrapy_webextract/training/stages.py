@@ -54,13 +54,21 @@ def train_crfs(samples: list[Sample], folder: Path) -> None:
     def describe(number: int) -> tuple[list[str], list[int], set[str]]:
         evidence, expected = samples[number].prepare()
         words = {word for block in evidence.page.blocks[:400] for word in block.text[:400].split() if word.isalpha()}
-        return ["\t".join(one) for one in block_attributes(evidence)], align(evidence, expected), set() if samples[number].changes else words
+        return (
+            ["\t".join(one) for one in block_attributes(evidence)],
+            align(evidence, expected),
+            set() if samples[number].changes else words,
+        )
 
-    samples = [sample for sample in samples if not {"no-author", "no-date", "no-abstract", "hollow"} & set(sample.changes)]
+    samples = [
+        sample for sample in samples if not {"no-author", "no-date", "no-abstract", "hollow"} & set(sample.changes)
+    ]
     sequences = []
     attributes_of: dict[str, set[str]] = defaultdict(set)
     words_of: dict[str, set[str]] = defaultdict(set)
-    for sample, (lines, labels, words) in zip(samples, in_parallel(describe, range(len(samples)), "Describing blocks"), strict=True):
+    for sample, (lines, labels, words) in zip(
+        samples, in_parallel(describe, range(len(samples)), "Describing blocks"), strict=True
+    ):
         attributes = [list(map(sys.intern, line.split("\t"))) for line in lines]
         sequences.append((attributes, labels))
         attributes_of[sample.example.expected["site"]].update(*attributes)
@@ -69,13 +77,27 @@ def train_crfs(samples: list[Sample], folder: Path) -> None:
 
     def fit(fold: int) -> None:
         sites = [site for site in fold_of if fold_of[site] != fold]
-        common = {name for name, count in Counter(a for site in sites for a in attributes_of[site]).items() if count >= _LEAST_SITES}
+        common = {
+            name
+            for name, count in Counter(a for site in sites for a in attributes_of[site]).items()
+            if count >= _LEAST_SITES
+        }
         chosen = (
             ([[name for name in one if name in common] for one in attributes], labels)
             for sample, (attributes, labels) in zip(samples, sequences, strict=True)
             if sample.fold != fold
         )
-        weights = fit_crf(chosen, "l2sgd", **{"c2": 30, "max_iterations": 7, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002})
+        weights = fit_crf(
+            chosen,
+            "l2sgd",
+            **{
+                "c2": 30,
+                "max_iterations": 7,
+                "calibration.samples": 150,
+                "calibration.candidates": 4,
+                "calibration.eta": 0.002,
+            },
+        )
         Model(Crf(weights), _lexicon([words_of[site] for site in sites])).save(model_file(folder, fold))
 
     list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
@@ -103,9 +125,14 @@ def train_trees(samples: list[Sample], folder: Path, names: Sequence[str]) -> No
         return {name: rows for name in names if (rows := TASKS[name].rows(labelling, expected)) and rows.right}
 
     collected = list(in_parallel(collect, range(len(samples)), "Collecting rows"))
-    tables = {name: _Table([(s, rows[name]) for s, rows in zip(samples, collected, strict=True) if name in rows]) for name in names}
+    tables = {
+        name: _Table([(s, rows[name]) for s, rows in zip(samples, collected, strict=True) if name in rows])
+        for name in names
+    }
     jobs = [(name, fold) for name in names for fold in models]
-    for (name, fold), trees in zip(jobs, in_parallel(lambda job: tables[job[0]].fit(*job), jobs, "Fitting trees"), strict=True):
+    for (name, fold), trees in zip(
+        jobs, in_parallel(lambda job: tables[job[0]].fit(*job), jobs, "Fitting trees"), strict=True
+    ):
         models[fold].trees[name] = trees
     for fold, model in models.items():
         model.save(model_file(folder, fold))
@@ -115,9 +142,13 @@ class _Table:
     def __init__(self, parts: list[tuple[Sample, Rows]]) -> None:
         self.names = sorted({name for _, rows in parts for features in rows.features for name in features})
         column_of = {name: column for column, name in enumerate(self.names)}
-        self.matrix = np.vstack([np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts])
+        self.matrix = np.vstack(
+            [np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts]
+        )
         self.right = np.concatenate([rows.right for _, rows in parts]).astype(np.float32)
-        self.weights = np.concatenate([sample.weight * np.array(rows.weights) for sample, rows in parts]).astype(np.float32)
+        self.weights = np.concatenate([sample.weight * np.array(rows.weights) for sample, rows in parts]).astype(
+            np.float32
+        )
         self.folds = np.concatenate([[sample.fold] * len(rows.right) for sample, rows in parts])
 
     def fit(self, name: str, fold: int) -> Trees:

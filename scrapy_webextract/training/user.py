@@ -52,7 +52,10 @@ def teach(examples: list[Example], output: Path, base: str | None = None) -> Non
         if not evidence.clues:
             continue
         template, expected = template_of(evidence.page), example.expected
-        group = next((group for group in groups if likeness(group.template, template) or likeness(template, group.template)), None)
+        group = next(
+            (group for group in groups if likeness(group.template, template) or likeness(template, group.template)),
+            None,
+        )
         if group is None:
             groups.append(group := _Group(template))
         group.template &= template
@@ -63,7 +66,9 @@ def teach(examples: list[Example], output: Path, base: str | None = None) -> Non
             if not right and (name == "status" or not expected[name] or _SHOWN_BY[name] & set(labels)):
                 group.fields.add(name)
     lessons = [
-        Lesson(group.template, sorted(group.fields), Crf(fit_crf(group.sequences, "lbfgs", c2=0.02, max_iterations=200)))
+        Lesson(
+            group.template, sorted(group.fields), Crf(fit_crf(group.sequences, "lbfgs", c2=0.02, max_iterations=200))
+        )
         for group in tqdm(groups, "Fitting", disable=None)
         if group.fields
     ]
@@ -80,10 +85,14 @@ def evaluate(examples: list[Example], options: Options) -> Evaluation:
             results[name].append(right)
             if not right:
                 wanted = example.expected[name]
-                misses.append((article.url, name, getattr(article, name), wanted[0] if name == "date" and wanted else wanted))
+                misses.append(
+                    (article.url, name, getattr(article, name), wanted[0] if name == "date" and wanted else wanted)
+                )
         if record := [right for name, right in judged.items() if name not in ("status", "body")]:
             results["record"].append(all(record))
-    return Evaluation({name: (sum(rights) / len(rights), len(rights)) for name, rights in results.items() if rights}, misses)
+    return Evaluation(
+        {name: (sum(rights) / len(rights), len(rights)) for name, rights in results.items() if rights}, misses
+    )
 
 
 def _judge(article: Article, expected: Expected) -> dict[str, bool]:

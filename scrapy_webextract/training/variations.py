@@ -56,30 +56,48 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
     gone: set[int] = set()
     if "no-author" in changes and expected.get("author"):
         names = [squeezed(name) for name in expected["author"][:30]]
-        gone.update(labelled(BYLINE), (b.index for b in blocks if len(b.text) < 600 and any(n in squeezed(b.text) for n in names)))
+        gone.update(
+            labelled(BYLINE),
+            (b.index for b in blocks if len(b.text) < 600 and any(n in squeezed(b.text) for n in names)),
+        )
         expected["author"] = None
     if "no-date" in changes and expected.get("date"):
         for block in blocks:
             found = [one.value for one in evidence.dates.find(block.text)] if len(block.text) < 600 else []
             is_stamped = labels.get(block.index) == UNKNOWN or any(node.within & TIME for _, node in block.runs)
-            if is_stamped or any(value.startswith(date) or date.startswith(value) for value in found for date in expected["date"]):
+            if is_stamped or any(
+                value.startswith(date) or date.startswith(value) for value in found for date in expected["date"]
+            ):
                 gone.add(block.index)
         evidence.page.url, expected["date"] = None, None
     if "no-abstract" in changes and expected.get("abstract") and not expected.get("abstract_alt"):
         text = " ".join(tokens(expected["abstract"]))
-        gone.update(labelled(ABSTRACT), (c.block.index for c in evidence.clues if len(c.words) > 8 and " ".join(c.words[2:9]) in text))
+        gone.update(
+            labelled(ABSTRACT),
+            (c.block.index for c in evidence.clues if len(c.words) > 8 and " ".join(c.words[2:9]) in text),
+        )
         expected["abstract"] = None
     if "small" in changes:
-        body = labelled(BODY)[: chance.choice((0, 3, 6) if expected.get("abstract") and "lead" not in expected else (2, 3, 4, 6))]
+        body = labelled(BODY)[
+            : chance.choice((0, 3, 6) if expected.get("abstract") and "lead" not in expected else (2, 3, 4, 6))
+        ]
         others = [b.index for b in blocks if len(b.text) < 60 and labels.get(b.index) not in (BODY, UNKNOWN, BETWEEN)]
         abstract = labelled(ABSTRACT)
-        kept = {*labelled(TITLE, BYLINE, DATE), *abstract, *body, *others[: chance.randrange(8)], *others[::-1][: chance.randrange(4)]}
+        kept = {
+            *labelled(TITLE, BYLINE, DATE),
+            *abstract,
+            *body,
+            *others[: chance.randrange(8)],
+            *others[::-1][: chance.randrange(4)],
+        }
         kept.update(index - 1 for index in (*abstract[:1], *labelled(DATE)) if len(blocks[index - 1].text) < 20)
         gone.update(set(range(len(blocks))) - kept)
         expected["body"] = "\n\n".join(blocks[index].text for index in body) or None
     if "hollow" in changes:
         article = labelled(TITLE, ABSTRACT, BODY)
-        gone.update(range(min(article, default=0), max(article, default=len(blocks)) + 1), labelled(BYLINE, DATE, UNKNOWN))
+        gone.update(
+            range(min(article, default=0), max(article, default=len(blocks)) + 1), labelled(BYLINE, DATE, UNKNOWN)
+        )
         expected.clear()
         expected["kind"] = "other"
     for name, label in (("title", TITLE), ("author", BYLINE), ("date", DATE)):

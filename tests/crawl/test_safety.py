@@ -89,7 +89,18 @@ def test_credentials_files_and_downloads(server, other_server, crawl, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "host", ["127.0.0.1", "10.1.2.3", "192.168.0.1", "169.254.0.9", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "::ffff:10.0.0.1"]
+    "host",
+    [
+        "127.0.0.1",
+        "10.1.2.3",
+        "192.168.0.1",
+        "169.254.0.9",
+        "100.64.0.1",
+        "0.0.0.0",
+        "::1",
+        "fd00::1",
+        "::ffff:10.0.0.1",
+    ],
 )
 def test_private_addresses_are_known(host):
     assert not is_public(host)
@@ -101,11 +112,15 @@ def test_names_that_are_private_on_their_face():
     assert list(map(is_local_name, names)) == [True] * 5 + [False] * 2
 
 
-@pytest.mark.parametrize(("user", "setting", "expected"), [(1000, None, True), (0, None, False), (1000, "False", False)])
+@pytest.mark.parametrize(
+    ("user", "setting", "expected"), [(1000, None, True), (0, None, False), (1000, "False", False)]
+)
 def test_the_sandbox_is_on_unless_the_user_is_root(monkeypatch, user, setting, expected):
     monkeypatch.delenv("WEBEXTRACT_BROWSER_SANDBOX", raising=False)
     monkeypatch.setattr(os, "geteuid", lambda: user)
-    assert Chromium.configured({"WEBEXTRACT_BROWSER_SANDBOX": setting}).launch_options({})["chromium_sandbox"] is expected
+    assert (
+        Chromium.configured({"WEBEXTRACT_BROWSER_SANDBOX": setting}).launch_options({})["chromium_sandbox"] is expected
+    )
 
 
 def test_a_sandbox_that_cannot_start_is_explained(server, crawl, tmp_path):
@@ -131,4 +146,6 @@ def test_a_browser_found_missing_later_ends_the_crawl_without_losing_rows(server
     requests = [{"url": server.url(f"/a?{number}"), "meta": {"webextract_render": "always"}} for number in range(3)]
     done = crawl(requests, {"WEBEXTRACT_RENDER": "never", "WEBEXTRACT_BROWSER": "/nowhere/chromium"})
     assert (done.log.count("No Chromium was found"), done.returncode) == (1, 1)
-    assert [(item["title"], "no browser" in item["reason"]) for item in done.items] == [(TITLE, True)] * len(server.hits)
+    assert [(item["title"], "no browser" in item["reason"]) for item in done.items] == [(TITLE, True)] * len(
+        server.hits
+    )

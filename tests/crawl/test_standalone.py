@@ -36,7 +36,9 @@ def test_layout_screenshots_and_offline(server):
     assert nameless.document.url is None
     width, height = struct.unpack(">II", nameless.screenshot[16:24])
     assert (width, height > 3000) == (1280, True)
-    [image] = [event for event in json.loads(nameless.document.capture) if isinstance(event, list) and event[1] == "img"]
+    [image] = [
+        event for event in json.loads(nameless.document.capture) if isinstance(event, list) and event[1] == "img"
+    ]
     assert image[3][2:] == [600, 3000]
 
 

@@ -38,7 +38,16 @@ class Crawl:
     which gets `arguments`. Modules in tests/ can be imported there.
     """
 
-    def __init__(self, folder, requests=(), settings=None, spider="support.spiders.Pages", arguments=None, env=None, python_path=()):
+    def __init__(
+        self,
+        folder,
+        requests=(),
+        settings=None,
+        spider="support.spiders.Pages",
+        arguments=None,
+        env=None,
+        python_path=(),
+    ):
         self._mark = uuid.uuid4().hex  # in the environment of every process that the crawl starts
         self.folder = Path(folder) / self._mark[:8]
         self.folder.mkdir(parents=True)
