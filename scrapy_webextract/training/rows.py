@@ -15,9 +15,9 @@ from scrapy_webextract.fields.title import title_candidates
 from scrapy_webextract.label.crf import Floats
 from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.label.prelabels import ABSTRACT, BODY
-from scrapy_webextract.training.alignment import UNKNOWN, align
-from scrapy_webextract.training.examples import Expected
+from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.judging import is_named, is_right
+from scrapy_webextract.training.samples import Sample
 
 _EASY = 0.02  # the CRF is this close to the right answer
 _MOST_ROWS = 60  # of one page, or long pages would drown the others
@@ -32,14 +32,14 @@ class Rows:
 
 
 class Task(NamedTuple):
-    rows: Callable[[Labelling, Expected], Rows | None]
+    rows: Callable[[Labelling, Sample], Rows | None]
     rounds: int
 
 
-def _block_rows(label: int, labelling: Labelling, expected: Expected) -> Rows | None:
-    if expected.get("kind", "article") != "article":
+def _block_rows(label: int, labelling: Labelling, sample: Sample) -> Rows | None:
+    if sample.expected.get("kind", "article") != "article":
         return None
-    labels = align(labelling.evidence, expected)
+    labels = sample.labels_of(labelling.evidence)
     known = [position for position in labelling.open_to(label).tolist() if labels[position] != UNKNOWN]
     chance = random.Random(len(known))
     positions, weights = [], []
@@ -68,21 +68,21 @@ def _choice_rows(
 
 def _field_rows(
     name: str, find: Callable[[Labelling], list[Candidate[Any]]]
-) -> Callable[[Labelling, Expected], Rows | None]:
-    def rows(labelling: Labelling, expected: Expected) -> Rows | None:
-        if name not in expected or expected.get("kind", "article") != "article":
+) -> Callable[[Labelling, Sample], Rows | None]:
+    def rows(labelling: Labelling, sample: Sample) -> Rows | None:
+        if name not in sample.expected or sample.expected.get("kind", "article") != "article":
             return None
         return _choice_rows(
-            labelling, find(labelling), lambda value: is_right(name, getattr(value, "value", value), expected)
+            labelling, find(labelling), lambda value: is_right(name, getattr(value, "value", value), sample.expected)
         )
 
     return rows
 
 
-def _name_rows(labelling: Labelling, expected: Expected) -> Rows | None:
-    if "author" not in expected:
+def _name_rows(labelling: Labelling, sample: Sample) -> Rows | None:
+    if "author" not in sample.expected:
         return None
-    authors = expected["author"] or []
+    authors = sample.expected["author"] or []
     keys = set(map(name_key, authors))
     candidates = name_candidates(labelling, claimed_lists(labelling))[: 3 * _MOST_ROWS]
     weight = min(1, 20 / (len(candidates) or 1)) ** 0.5
@@ -99,13 +99,13 @@ def _lists(labelling: Labelling) -> list[Candidate[list[str]]]:
     return list_candidates(labelling, reading.claimed_authors, reading.names)
 
 
-def _article_rows(labelling: Labelling, expected: Expected) -> Rows | None:
-    return _choice_rows(labelling, [article_candidate(labelling)], lambda _: expected["kind"] == "article")
+def _article_rows(labelling: Labelling, sample: Sample) -> Rows | None:
+    return _choice_rows(labelling, [article_candidate(labelling)], lambda _: sample.expected["kind"] == "article")
 
 
 TASKS = {
-    "body": Task(lambda labelling, expected: _block_rows(BODY, labelling, expected), 220),
-    "abstract_block": Task(lambda labelling, expected: _block_rows(ABSTRACT, labelling, expected), 120),
+    "body": Task(lambda labelling, sample: _block_rows(BODY, labelling, sample), 220),
+    "abstract_block": Task(lambda labelling, sample: _block_rows(ABSTRACT, labelling, sample), 120),
     "title": Task(_field_rows("title", title_candidates), 130),
     "date": Task(_field_rows("date", date_candidates), 200),
     "name": Task(_name_rows, 200),

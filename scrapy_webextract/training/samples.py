@@ -2,13 +2,15 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from scrapy_webextract.label.evidence import Evidence
 from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.examples import Example, Expected
-from scrapy_webextract.training.variations import varied
+from scrapy_webextract.training.variations import plan_changes, varied
 
 _PAGES_A_SITE = 5  # more pages of one site count for less each
 
@@ -18,13 +20,27 @@ class Sample:
     example: Example
     changes: tuple[str, ...] = ()
     weight: float = 1.0
+    # Known once it is settled:
+    gone: set[int] = field(default_factory=set)
+    expected: Expected = field(default_factory=dict)
+    labels: dict[int, int] = field(default_factory=dict)  # by block index
 
     @property
     def fold(self) -> int:
         return int(self.example.expected["fold"])
 
-    def prepare(self) -> tuple[Evidence, Expected]:
-        return varied(self.example, self.changes, self.example.expected["id"])
+    def evidence(self) -> Evidence:
+        return varied(self.example, self.changes, self.gone)
+
+    def settled(self) -> tuple[Self, Evidence]:
+        """This sample with its labels, which cost as much to find as the page does to extract."""
+        gone, expected = plan_changes(self.example, self.changes)
+        evidence = varied(self.example, self.changes, gone)
+        labels = dict(zip((clue.block.index for clue in evidence.clues), align(evidence, expected), strict=True))
+        return replace(self, gone=gone, expected=expected, labels=labels), evidence
+
+    def labels_of(self, evidence: Evidence) -> list[int]:
+        return [self.labels.get(clue.block.index, UNKNOWN) for clue in evidence.clues]
 
 
 def capture_file(example: Example, captures: Path) -> Path:

@@ -20,7 +20,6 @@ from scrapy_webextract.label.crf import Crf
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.label.model import Model, load_model
 from scrapy_webextract.label.trees import Trees, named_columns
-from scrapy_webextract.training.alignment import align
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
 from scrapy_webextract.training.rows import TASKS, Rows
 from scrapy_webextract.training.samples import Sample
@@ -30,6 +29,7 @@ Result = TypeVar("Result")
 FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
 _LEAST_SITES = 6  # an attribute or a word of fewer sites would only help to remember them
+_NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "hollow"))
 _work: Callable[[Any], Any]
 
 
@@ -50,26 +50,24 @@ def _do(job: Any) -> Any:
     return _work(job)
 
 
-def train_crfs(samples: list[Sample], folder: Path) -> None:
-    def describe(number: int) -> tuple[list[str], list[int], set[str]]:
-        evidence, expected = samples[number].prepare()
-        words = {word for block in evidence.page.blocks[:400] for word in block.text[:400].split() if word.isalpha()}
-        return (
-            ["\t".join(one) for one in block_attributes(evidence)],
-            align(evidence, expected),
-            set() if samples[number].changes else words,
-        )
+def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
+    """Start a model for each fold in the folder. Returns the samples, settled."""
 
-    samples = [
-        sample for sample in samples if not {"no-author", "no-date", "no-abstract", "hollow"} & set(sample.changes)
-    ]
-    sequences = []
+    def describe(number: int) -> tuple[Sample, list[str], list[int], set[str]]:
+        sample = samples[number]
+        sample, evidence = (sample, sample.evidence()) if sample.expected else sample.settled()
+        if not _NOT_FOR_CRF.isdisjoint(sample.changes):
+            return sample, [], [], set()
+        opening = [] if sample.changes else evidence.page.blocks[:400]
+        words = {word for block in opening for word in block.text[:400].split() if word.isalpha()}
+        return sample, ["\t".join(one) for one in block_attributes(evidence)], sample.labels_of(evidence), words
+
+    settled, sequences = [], []
     attributes_of: dict[str, set[str]] = defaultdict(set)
     words_of: dict[str, set[str]] = defaultdict(set)
-    for sample, (lines, labels, words) in zip(
-        samples, in_parallel(describe, range(len(samples)), "Describing blocks"), strict=True
-    ):
+    for sample, lines, labels, words in in_parallel(describe, range(len(samples)), "Describing blocks"):
         attributes = [list(map(sys.intern, line.split("\t"))) for line in lines]
+        settled.append(sample)
         sequences.append((attributes, labels))
         attributes_of[sample.example.expected["site"]].update(*attributes)
         words_of[sample.example.expected["site"]] |= words
@@ -101,6 +99,7 @@ def train_crfs(samples: list[Sample], folder: Path) -> None:
         Model(Crf(weights), _lexicon([words_of[site] for site in sites])).save(model_file(folder, fold))
 
     list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
+    return settled
 
 
 def _lexicon(words_by_site: list[set[str]]) -> dict[str, int]:
@@ -118,11 +117,12 @@ def train_trees(samples: list[Sample], folder: Path, names: Sequence[str]) -> No
     models = {fold: load_model(str(model_file(folder, fold))) for fold in (ALL, *FOLDS)}
 
     def collect(number: int) -> dict[str, Rows]:
-        evidence, expected = samples[number].prepare()
+        sample = samples[number]
+        evidence = sample.evidence()
         if not evidence.clues:
             return {}
-        labelling = Labelling(evidence, models[samples[number].fold])
-        return {name: rows for name in names if (rows := TASKS[name].rows(labelling, expected)) and rows.right}
+        labelling = Labelling(evidence, models[sample.fold])
+        return {name: rows for name in names if (rows := TASKS[name].rows(labelling, sample)) and rows.right}
 
     collected = list(in_parallel(collect, range(len(samples)), "Collecting rows"))
     tables = {

@@ -1,4 +1,10 @@
-"""Other forms of a labelled page, so that the model leans on no single kind of evidence."""
+"""Other forms of a labelled page, so that the model leans on no single kind of evidence.
+
+The changes, by name:
+- bare: no metadata. nameless: no class names or landmarks.
+- no-author, no-date, no-abstract: that field is gone. small: little is left but the article. hollow: it is gone.
+- no-layout, no-segmentation, no-structure, no-prelabels: that evidence is not gathered.
+"""
 
 import random
 from bisect import bisect_left
@@ -14,35 +20,41 @@ from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.examples import Example, Expected
 
 _FIELDS = ("title", "author", "date", "abstract")
+_REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "small", "hollow"))
 
 
-def varied(example: Example, changes: Collection[str], seed: str) -> tuple[Evidence, Expected]:
-    """The page after these changes:
-
-    bare: no metadata. nameless: no class names or landmarks. no-author, no-date, no-abstract: that field is gone.
-    small: little is left but the article. hollow: the article is gone. no-layout, no-segmentation, no-structure,
-    no-prelabels: that evidence is not gathered.
-    """
-    page, expected = build_page(example.document()), dict(example.expected)
+def plan_changes(example: Example, changes: Collection[str]) -> tuple[set[int], Expected]:
+    """The indices of the blocks that the changes remove, and what is to be expected of the rest."""
+    expected = dict(example.expected)
     if "bare" in changes:
-        page.metas, page.scripts, page.title = [], [], ""
         for name in set(_FIELDS) - set(expected.get("visible", _FIELDS)):
             if expected.get(name):
                 del expected[name]
+    if _REMOVALS.isdisjoint(changes):
+        return set(), expected
+    evidence = varied(example, {"bare"}.intersection(changes), set())
+    return _unwanted(evidence, expected, changes, random.Random(expected["id"])), expected
+
+
+def varied(example: Example, changes: Collection[str], gone: set[int]) -> Evidence:
+    page = build_page(example.document())
+    if "bare" in changes:
+        page.metas, page.scripts, page.title = [], [], ""
+    if "no-date" in changes:
+        page.url = None
     if "no-layout" in changes:
         page.has_layout = False
         for block in page.blocks:
             block.box = None
-    if any(change in changes for change in ("no-author", "no-date", "no-abstract", "small", "hollow")):
-        evidence = gather_evidence(page, Options())
-        _remove(page, _unwanted(evidence, expected, changes, random.Random(seed)))
+    if gone:
+        _remove(page, gone)
     if "nameless" in changes:
         for node in page.nodes:
             node.attrs = {name: value for name, value in node.attrs.items() if name == "href"}
         for block in page.blocks:
             block.within &= ~(ARTICLE | MAIN | NAV | HEADER | FOOTER | ASIDE)
     without = next((part for part in ("segmentation", "structure", "prelabels") if f"no-{part}" in changes), None)
-    return gather_evidence(page, Options(), without), expected
+    return gather_evidence(page, Options(), without)
 
 
 def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], chance: random.Random) -> set[int]:
@@ -69,7 +81,7 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
                 value.startswith(date) or date.startswith(value) for value in found for date in expected["date"]
             ):
                 gone.add(block.index)
-        evidence.page.url, expected["date"] = None, None
+        expected["date"] = None
     if "no-abstract" in changes and expected.get("abstract") and not expected.get("abstract_alt"):
         text = " ".join(tokens(expected["abstract"]))
         gone.update(
