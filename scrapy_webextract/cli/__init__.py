@@ -1,9 +1,11 @@
 """The `webextract` command. Each subcommand is imported only when it runs."""
 
+import gc
 import importlib
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from scrapy_webextract.cli.arguments import build_parser
 
@@ -13,7 +15,7 @@ ALL_READ, SOME_UNREAD, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     try:
-        succeeded = importlib.import_module(f"{__name__}.{arguments.command}").run(arguments)
+        succeeded = _imported(arguments.command).run(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -23,3 +25,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"webextract {arguments.command}: {error}", file=sys.stderr)
         return UNUSABLE
     return ALL_READ if succeeded else SOME_UNREAD
+
+
+def _imported(command: str) -> ModuleType:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core, and use none
+    # Modules live until the end, so the collector need not go through them, now or at exit.
+    gc.disable()
+    try:
+        return importlib.import_module(f"{__name__}.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -2,6 +2,7 @@
 
 import codecs
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
@@ -57,7 +58,7 @@ def options_from(arguments: Namespace) -> Options:
     """Raises ValueError for a model that cannot be used, before any work is done."""
     given: dict[str, Any] = {f.name: value for f in fields(Options) if (value := getattr(arguments, f.name, None))}
     options = Options(**given)
-    if options.model:
+    if options.method == "crf":
         from scrapy_webextract.label.model import load_model
 
         load_model(options.model)
@@ -74,7 +75,12 @@ def _add_extract(parser: ArgumentParser) -> None:
     )
     add("-o", "--output", type=Path, metavar="FILE", help="where to write (default: standard output)")
     add("-f", "--format", choices=WRITERS, help="default: by the output's extension, or jsonl")
-    add("--encoding", type=_encoding, default="utf-8", help="of the output; utf-8-sig suits Excel (default: utf-8)")
+    add(
+        "--encoding",
+        choices=("utf-8", "utf-8-sig"),
+        default="utf-8",
+        help="of the output; Excel needs utf-8-sig to read a CSV file (default: utf-8)",
+    )
     add("-j", "--jobs", type=_positive, metavar="N", help="processes to use (default: one for each core)")
     add("-q", "--quiet", action="store_true", help="show no progress bar and no summary")
     add("--render", action="store_true", help="lay each page out in Chromium and run its scripts")
@@ -102,13 +108,15 @@ def _add_train(parser: ArgumentParser) -> None:
 def _add_evaluate(parser: ArgumentParser) -> None:
     _add_examples(parser)
     parser.add_argument(
-        "--min-score", type=float, default=0.0, metavar="SHARE", help="exit with 1 if a field scores less, from 0 to 1"
+        "--min-score", type=_share, default=0.0, metavar="SHARE", help="exit with 1 if a field scores less, from 0 to 1"
     )
     _add_options(parser)
 
 
 def _add_examples(parser: ArgumentParser) -> None:
-    parser.add_argument("items", type=Path, metavar="ITEMS", help="a JSON Lines export whose rows are right")
+    parser.add_argument(
+        "items", type=Path, metavar="ITEMS", help="an export, as JSON Lines or CSV, whose rows are right"
+    )
     parser.add_argument("pages", type=Path, metavar="PAGES", help="the folder that WEBEXTRACT_SAVE_PAGES filled")
 
 
@@ -143,6 +151,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
 
 
 def _encoding(name: str) -> str:

@@ -1,39 +1,48 @@
-"""`webextract extract`: pages are read, rendered and extracted side by side, and written in their order."""
+"""`webextract extract`"""
 
-import asyncio
 import codecs
 import os
 import sys
 from argparse import Namespace
-from collections import deque
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import AsyncExitStack, aclosing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
-from itertools import islice
 from typing import Any
 
 from scrapy_webextract.article import Article
 from scrapy_webextract.cli.arguments import options_from
-from scrapy_webextract.cli.reader import Reader
 from scrapy_webextract.cli.sources import Source, Sources
 from scrapy_webextract.exporters import WRITERS
-from scrapy_webextract.exporters.writer import Row, Writer
+from scrapy_webextract.exporters.writer import Writer
 from scrapy_webextract.extraction import extract_document
 from scrapy_webextract.options import Options
-from scrapy_webextract.page import Document
-from scrapy_webextract.pool import WorkerError, WorkerPool
 from scrapy_webextract.tally import UNREAD, Tally
-from scrapy_webextract.worker import Job
 
-_PAGES_AHEAD = 8  # for each process; bounds the memory that waits behind a slow page
-_EXTRACTION_TIMEOUT = 120.0
+_FEW_PAGES = 24  # are done before workers would have started
+
+Results = Iterator[tuple[Source, Article]]
 
 
 def run(arguments: Namespace) -> bool:
     options, writer = options_from(arguments), _writer(arguments)
     sources = Sources(arguments.inputs, arguments)
     sources.protect(arguments.output)
-    tally = asyncio.run(_export(sources, options, writer, arguments))
+    tally = Tally()
+    with (
+        _results(sources, options, arguments) as results,
+        _output(arguments) as write,
+        _progress(sources.count, arguments.quiet) as (advance, tell),
+    ):
+        write(writer.start())
+        for source, article in results:
+            row = {"input": source.name, **asdict(article)}
+            if text := writer.row(row):
+                write(text)
+            else:  # a reference file has no place for the reason
+                tell(f"Left out {article.url or source.name!r} ({article.status}): {article.reason}")
+            tally.add(row)
+            advance()
+        write(writer.end())
     if not arguments.quiet and (sources.count != 1 or not tally.statuses["ok"]):
         print(tally.report(), file=sys.stderr)
     return not any(tally.statuses[status] for status in UNREAD)
@@ -46,53 +55,25 @@ def _writer(arguments: Namespace) -> Writer:
     return WRITERS[name]()
 
 
-async def _export(sources: Sources, options: Options, writer: Writer, arguments: Namespace) -> Tally:
-    tally = Tally()
-    async with AsyncExitStack() as stack:
-        reader = await stack.enter_async_context(Reader(arguments))
-        jobs = arguments.jobs or _usable_cores()
-        # Starting workers takes longer than one page does.
-        pool = None if sources.count == 1 else WorkerPool(jobs, _EXTRACTION_TIMEOUT)
-        if pool:
-            stack.push_async_callback(pool.close)
-        write = stack.enter_context(_output(arguments))
-        advance = stack.enter_context(_progress(sources.count, arguments.quiet))
+@contextmanager
+def _results(sources: Sources, options: Options, arguments: Namespace) -> Iterator[Results]:
+    is_little = sources.count is not None and sources.count <= _FEW_PAGES and not sources.has_urls
+    if not arguments.render and (sources.count == 1 or (is_little and not arguments.jobs)):
+        yield ((source, _extract(source, options)) for source in sources)
+        return
+    from scrapy_webextract.cli.parallel import extract_side_by_side  # with asyncio, too slow to import for one page
 
-        async def row_of(source: Source) -> Row:
-            page, note = await reader.read(source)
-            article = page if isinstance(page, Article) else await _extract(page, options, pool)
-            article.reason = " ".join(filter(None, (article.reason, note))) or None
-            return {"input": source.name, **asdict(article)}
-
-        write(writer.start())
-        tasks = (asyncio.create_task(row_of(source)) for source in sources)
-        async for row in await stack.enter_async_context(aclosing(_in_order(tasks, jobs * _PAGES_AHEAD))):
-            write(writer.row(row))
-            tally.add(row)
-            advance()
-        write(writer.end())
-    return tally
+    with extract_side_by_side(sources, options, arguments, arguments.jobs or _usable_cores()) as results:
+        yield results
 
 
-async def _extract(document: Document, options: Options, pool: WorkerPool | None) -> Article:
-    if pool is None:
-        return extract_document(document, options)
+def _extract(source: Source, options: Options) -> Article:
+    if isinstance(page := source.load(), Article):
+        return page
     try:
-        return (await pool.run(Job(document, options))).article
-    except WorkerError as error:
-        return Article(document.url, "failed", f"Extraction failed ({error}).")
-
-
-async def _in_order(tasks: Iterator[asyncio.Task[Row]], ahead: int) -> AsyncGenerator[Row]:
-    started = deque(islice(tasks, ahead))
-    try:
-        while started:
-            yield await started.popleft()
-            started.extend(islice(tasks, 1))
-    finally:  # or they would start new workers while the pool closes
-        for task in started:
-            task.cancel()
-        await asyncio.gather(*started, return_exceptions=True)
+        return extract_document(page, options)
+    except Exception as error:  # as in a worker, it costs this page alone
+        return Article(page.url, "failed", f"Extraction failed ({type(error).__name__}: {error}).")
 
 
 def _usable_cores() -> int:
@@ -101,7 +82,7 @@ def _usable_cores() -> int:
 
 @contextmanager
 def _output(arguments: Namespace) -> Iterator[Callable[[str], Any]]:
-    encoder = codecs.getincrementalencoder(arguments.encoding)("backslashreplace")
+    encoder = codecs.getincrementalencoder(arguments.encoding)("replace")
     is_file = arguments.output and str(arguments.output) != "-"
     with arguments.output.open("wb") if is_file else nullcontext(sys.stdout.buffer) as file:
         yield lambda text: file.write(encoder.encode(text))
@@ -109,11 +90,12 @@ def _output(arguments: Namespace) -> Iterator[Callable[[str], Any]]:
 
 
 @contextmanager
-def _progress(total: int | None, quiet: bool) -> Iterator[Callable[[], Any]]:
+def _progress(total: int | None, quiet: bool) -> Iterator[tuple[Callable[[], Any], Callable[[str], Any]]]:
+    """How to count a page, and how to print a line without breaking the bar."""
     if quiet or total == 1 or not sys.stderr.isatty():
-        yield lambda: None
+        yield lambda: None, lambda line: quiet or print(line, file=sys.stderr)
         return
     from tqdm import tqdm
 
     with tqdm(total=total, unit=" pages", leave=False) as bar:
-        yield bar.update
+        yield bar.update, lambda line: bar.write(line, sys.stderr)

@@ -7,20 +7,23 @@ import sys
 import zlib
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 
 from scrapy_webextract.article import Article
+from scrapy_webextract.cli.saved import saved_page
 from scrapy_webextract.page import Document
 from scrapy_webextract.page.document import SUFFIX
 from scrapy_webextract.page.limits import MAX_BYTES
 
 STANDARD_INPUT = "-"
-_PAGE_NAME = re.compile(r"\.[sx]?html?(?:\.gz)?$", re.IGNORECASE)
+_PAGE_NAME = re.compile(r"\.(?:[sx]?html?|mht|mhtml|webarchive)(?:\.gz)?$", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
 _PAGE_START = re.compile(rb"<(?:!doctype html|html)", re.IGNORECASE)
-_MARKUP = re.compile(r"\A\s*<|<(?:html|body|div|p)[\s>]", re.IGNORECASE)
+_ARCHIVE_START = b"WARC/"
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,10 @@ class Sources:
         self._arguments = arguments
         if not inputs and sys.stdin.isatty():
             raise ValueError("name a file, folder, archive or URL, or pipe a page in")
-        self.entries = [entry for name in dict.fromkeys(inputs or [STANDARD_INPUT]) for entry in _entries(name)]
-        has_archive = any(isinstance(entry, Path) and _ARCHIVE_NAME.search(entry.name) for entry in self.entries)
-        self.count = None if has_archive else len(self.entries)
+        self.entries = list(dict.fromkeys(entry for name in inputs or [STANDARD_INPUT] for entry in _entries(name)))
+        self._archives = set(filter(_is_archive, self.entries))
+        self.count = None if self._archives else len(self.entries)
+        self.has_urls = any(isinstance(entry, str) and entry != STANDARD_INPUT for entry in self.entries)
         if arguments.url and self.count != 1:
             raise ValueError("--url is the address of one page, so it takes one file or standard input")
 
@@ -58,10 +62,10 @@ class Sources:
                 from scrapy_webextract.cli.web import download
 
                 yield Source(entry, partial(download, entry, self._arguments.timeout), is_remote=True)
-            elif _ARCHIVE_NAME.search(entry.name):
+            elif entry in self._archives:
                 from scrapy_webextract.cli.web import archived_pages
 
-                for page in archived_pages(entry):
+                for page in archived_pages(open_unzipped(entry)):
                     yield Source(str(entry), partial(lambda loaded: loaded, page))
             else:
                 yield Source(str(entry), partial(self._read, entry))
@@ -70,19 +74,30 @@ class Sources:
         try:
             if path.name.endswith(SUFFIX):
                 return Document.load(path)
-            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            with open_unzipped(path) as file:
                 return self._document(file.read(MAX_BYTES + 1))
         except (OSError, ValueError, EOFError, zlib.error) as error:
             return Article(self._arguments.url, "failed", f"The file cannot be read ({error}).")
 
     def _document(self, content: bytes) -> Document | Article:
-        url, charset = self._arguments.url, self._arguments.charset
-        if len(content) > MAX_BYTES:
-            return Article(url, "failed", f"The page is larger than {MAX_BYTES >> 20} MB.")
-        document = Document.from_html(content, url, charset and f"text/html; charset={charset}")
-        if content.startswith(b"%PDF-") or not _MARKUP.search(document.html, 0, 65536):
-            return Article(url, "failed", "The file is not HTML." if content.strip() else "The file is empty.")
-        return document
+        return saved_page(content, self._arguments.url, self._arguments.charset)
+
+
+def _is_archive(entry: Path | str) -> bool:
+    if isinstance(entry, str) or _PAGE_NAME.search(entry.name):
+        return False
+    if _ARCHIVE_NAME.search(entry.name) or not entry.is_file():  # a pipe can be read only once
+        return entry.is_file()
+    with suppress(OSError, EOFError, zlib.error), open_unzipped(entry) as file:
+        return file.read(len(_ARCHIVE_START)) == _ARCHIVE_START
+    return False
+
+
+@contextmanager
+def open_unzipped(path: Path) -> Iterator[BufferedIOBase]:
+    """By content, since downloads are often unpacked or packed without a change of name."""
+    with path.open("rb") as file:
+        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
 def _entries(name: str) -> list[Path | str]:

@@ -3,8 +3,9 @@
 import time
 import zlib
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from http.client import HTTPException
-from pathlib import Path
+from io import BufferedIOBase
 from typing import Any
 from urllib import request
 from urllib.error import HTTPError
@@ -23,8 +24,9 @@ from scrapy_webextract.responses import refusal
 _USER_AGENT = "webextract"
 # Without the handlers for file: and ftp:, so that no redirect can lead there.
 _HANDLERS = (
-    request.ProxyHandler, request.UnknownHandler, request.HTTPHandler, request.HTTPSHandler, request.HTTPCookieProcessor,
-    request.HTTPRedirectHandler, request.HTTPDefaultErrorHandler, request.HTTPErrorProcessor,
+    request.ProxyHandler, request.UnknownHandler, request.HTTPHandler, request.HTTPSHandler,
+    request.HTTPCookieProcessor, request.HTTPRedirectHandler, request.HTTPDefaultErrorHandler,
+    request.HTTPErrorProcessor,
 )  # fmt: skip
 
 
@@ -54,11 +56,11 @@ def download(url: str, timeout: float) -> Document | Article:
         return Article(url, "failed", f"The download failed ({getattr(error, 'reason', error)}).")
 
 
-def archived_pages(path: Path) -> Iterator[Document | Article]:
+def archived_pages(archive: AbstractContextManager[BufferedIOBase]) -> Iterator[Document | Article]:
     """The HTML responses of an archive, redirects aside. If it is damaged, a last `failed` verdict says so."""
     try:
-        with path.open("rb") as file:
-            for record in ArchiveIterator(file):
+        with archive as file:
+            for record in ArchiveIterator(_Strict(file)):
                 if record.rec_type in ("response", "resource") and (page := _archived_page(record)):
                     yield page
                 while record.raw_stream.read(65536):
@@ -69,16 +71,40 @@ def archived_pages(path: Path) -> Iterator[Document | Article]:
         yield Article(None, "failed", f"The archive cannot be read to its end ({' '.join(str(error).split())[:200]}).")
 
 
+class _Strict:
+    """warcio takes the EOFError of a gzip file that is cut short for the archive's proper end."""
+
+    def __init__(self, file: BufferedIOBase) -> None:
+        self._file = file
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            return self._file.read1(size)
+        except EOFError:
+            raise OSError("it ends in the middle of a record") from None
+
+
 def _archived_page(record: Any) -> Document | Article | None:
     url, http = record.rec_headers.get_header("WARC-Target-URI", ""), record.http_headers
     content_type = (http or record.rec_headers).get_header("Content-Type", "")
     status = int(code) if http and (code := http.get_statuscode()).isdecimal() else 200
-    if "html" not in content_type.lower() or 300 <= status < 400 or "://" not in url or url.endswith("/robots.txt"):
+    if (
+        (content_type and "html" not in content_type.lower())
+        or 300 <= status < 400
+        or "://" not in url
+        or url.endswith("/robots.txt")
+    ):
         return None
     body = record.content_stream().read(MAX_BYTES + 1)
+    if not content_type and not body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        return None
     if record.rec_headers.get_header("WARC-Truncated"):
         return Article(url, "failed", "The archive holds only the start of the page.")
-    return None if len(body) <= MAX_BYTES and _is_cut_off(record) else _page(url, status, content_type, body)
+    return (
+        None
+        if len(body) <= MAX_BYTES and _is_cut_off(record)
+        else _page(url, status, content_type or "text/html", body)
+    )
 
 
 def _is_cut_off(record: Any) -> bool:

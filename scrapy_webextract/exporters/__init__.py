@@ -1,4 +1,4 @@
-"""Writing rows as reference files and tables. Only `feeds` imports Scrapy; the command uses the writers directly."""
+"""Writing rows as reference files and tables. Only `feeds` and `commands` import Scrapy."""
 
 from scrapy_webextract.exporters.bibtex import BibTexWriter
 from scrapy_webextract.exporters.csl import CslJsonWriter

@@ -42,8 +42,9 @@ def lesson_attributes(labelling: Labelling) -> list[list[str]]:
         block = clue.block
         kinds = [_kind(node) for node, _ in zip(block.node.lineage(), range(4), strict=False)]
         parent = block.node.parent or block.node
+        levels = [bisect(_PROBABILITIES, marginal) for marginal in marginals]
         sequence.append([
-            *(f"{label}={level}" for label, p in zip(LABELS, marginals, strict=True) if (level := bisect(_PROBABILITIES, p))),
+            *(f"{label}={level}" for label, level in zip(LABELS, levels, strict=True) if level),
             *("path=" + "<".join(kinds[:depth]) for depth in (1, 2, 4)),
             *(f"around={kind}" for kind in kinds[1:]),
             *{f"inner={_kind(node)}" for _, node in block.runs[:3] if node is not block.node},

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from lxml import etree
 from lxml.html import HtmlElement
 
-from scrapy_webextract.spiders.addresses import Address, addresses_within, parse_address, url_identity
+from scrapy_webextract.inputs.addresses import Address, addresses_within, parse_address, url_identity
 from scrapy_webextract.spiders.links import (
     LINK_WORDS,
     Links,
@@ -51,14 +51,17 @@ class _Link:
         return squeezed(self.text) in LINK_WORDS[name]
 
 
-def links_in_html(root: HtmlElement, url: str, resolver: str, is_input: bool) -> Links:
-    """`is_input` lets menus count: they lead from a home page to its issues, and from there only back."""
+def links_in_html(root: HtmlElement, url: str, resolver: str, is_input: bool) -> Links | None:
+    """None for a page that stands in an article's place, and so is due a row.
+
+    `is_input` lets menus count: they lead from a home page to its issues, and from there only back.
+    """
     headings = [_text(element) for element in root.xpath("(//title)[1] | (//h1)[position() < 3]")]
     # What an error page or a misjudged article links to is not what the input stands for.
     if root.xpath("count(//meta[@name='citation_title']) = 1") or any(
         _STATUS.within(tokens(text)) & _STATUS["missing"] for text in headings if not _NUMBERED_ISSUE.search(text)
     ):
-        return Links()
+        return None
     links = list(_usable_links(root, url, resolver))
     next_pages = [link for link in links if _leads_to_next_page(link, url)]
     listings = [link for link in links if link.address.url and _leads_to_listing(link)]

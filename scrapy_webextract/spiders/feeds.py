@@ -7,14 +7,31 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from lxml import etree
+from scrapy.http import Response
 
 from scrapy_webextract.browser.gate import is_local_name
+from scrapy_webextract.inputs.addresses import Address, parse_address, web_url
 from scrapy_webextract.page.limits import MAX_BYTES, LimitError
-from scrapy_webextract.spiders.addresses import Address, parse_address, web_url
+from scrapy_webextract.responses import RenderedResponse
 from scrapy_webextract.spiders.links import Links, distinct, is_skipped, linked_address, same_site, shape
 
 _ROOTS = ("rss", "feed", "RDF", "urlset", "sitemapindex")
-_OPENING = re.compile(rf"<(?:\w+:)?(?:{'|'.join(_ROOTS)})[\s>]".encode())
+_ROOT_TAG = rf"<(?:\w+:)?(?:{'|'.join(_ROOTS)})[\s>]"
+_OPENING = re.compile(rf"[^<]*+(?:<[?!](?:--.*?--|[^>]*+)>\s*+)*+{_ROOT_TAG}".encode(), re.DOTALL)
+_IN_EMPTY_PAGE = re.compile(rf"<body>\s*{_ROOT_TAG}".encode(), re.IGNORECASE)
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
+_START = 4096  # bytes
+
+
+def is_feed(body: bytes) -> bool:
+    """Goes by content, since feeds are served under every type, text/html among them."""
+    return bool(_OPENING.match(body[:_START].replace(b"\0", b"")))
+
+
+def is_rendered_feed(response: Response) -> bool:
+    """A feed that claims to be HTML comes out of the browser with its links in pieces."""
+    is_rendered = isinstance(response, RenderedResponse) and response.capture
+    return bool(is_rendered and _IN_EMPTY_PAGE.search(response.body, 0, _START))
 
 
 def links_in_feed(body: bytes, url: str, resolver: str) -> Links | None:
@@ -45,18 +62,21 @@ def links_in_feed(body: bytes, url: str, resolver: str) -> Links | None:
 
 
 def _parsed(body: bytes) -> etree._Element | None:
-    """Goes by content, since feeds are served under every type, text/html among them."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
         except zlib.error:
             return None
-    if not _OPENING.search(body[:4096].replace(b"\0", b"")):
+    if not is_feed(body):
         return None
     if len(body) > MAX_BYTES:
         raise LimitError(f"The feed or sitemap is larger than {MAX_BYTES >> 20} MB.")
-    root = etree.fromstring(body.lstrip(), etree.XMLParser(recover=True, resolve_entities=False))
-    return root if root is not None and root.tag.rpartition("}")[2] in _ROOTS else None
+    # A bare ampersand, common in hand-made feeds, would cost a link its query.
+    body = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body) if b"\0" not in body[:4] else body
+    try:
+        return etree.fromstring(body.lstrip(), etree.XMLParser(recover=True, resolve_entities=False))
+    except etree.XMLSyntaxError:
+        return None
 
 
 def _entry_link(entry: etree._Element) -> str | None:

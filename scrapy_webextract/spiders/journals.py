@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Field, Request, Spider
@@ -14,14 +15,16 @@ from twisted.python.failure import Failure
 
 from scrapy_webextract.article import Article
 from scrapy_webextract.errbacks import failure_item
+from scrapy_webextract.inputs.addresses import Address, url_identity, web_url
+from scrapy_webextract.inputs.job import Input, Job, read_job
 from scrapy_webextract.items import ArticleItem
 from scrapy_webextract.page import LimitError
 from scrapy_webextract.service import article_of
-from scrapy_webextract.spiders.addresses import Address, url_identity, web_url
 from scrapy_webextract.spiders.claims import Claims
-from scrapy_webextract.spiders.discovery import Links, links_in_html
-from scrapy_webextract.spiders.feeds import links_in_feed
-from scrapy_webextract.spiders.inputs import Input, Job, read_job
+from scrapy_webextract.spiders.discovery import links_in_html
+from scrapy_webextract.spiders.feeds import is_feed, is_rendered_feed, links_in_feed
+from scrapy_webextract.spiders.linger import Linger
+from scrapy_webextract.spiders.links import Links
 from scrapy_webextract.spiders.trail import CARRIED_LINKS, Step, Trail
 from scrapy_webextract.tally import DUPLICATE
 from scrapy_webextract.text import squeezed
@@ -42,13 +45,14 @@ class JournalsSpider(Spider):
     item_class: type[Any] = JournalItem
 
     _job: Job
+    _linger: Linger
 
     @classmethod
     def update_settings(cls, settings: Any) -> None:
         super().update_settings(settings)
-        # Scrapy's defaults are off; whatever a project sets still wins.
-        for polite in ("ROBOTSTXT_OBEY", "AUTOTHROTTLE_ENABLED"):
-            settings.set(polite, True, "default")
+        # Without SCHEDULER_PERSIST, the first scrapy-redis worker to finish would empty the others' queue.
+        for name in ("ROBOTSTXT_OBEY", "AUTOTHROTTLE_ENABLED", "SCHEDULER_PERSIST"):
+            settings.set(name, True, "default")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -57,6 +61,7 @@ class JournalsSpider(Spider):
             spider._read_arguments()
         except ValueError as error:
             raise UsageError(str(error), print_help=False) from None
+        spider._linger = Linger(crawler)
         return spider
 
     def make_item(self, row: dict[str, Any], response: Response | None) -> Any:
@@ -69,25 +74,30 @@ class JournalsSpider(Spider):
         return not domains or url.startswith(self._resolver) or url_is_from_any_domain(url, domains)
 
     async def start(self) -> AsyncIterator[Any]:
-        for row in self._job.exported:
-            self._claim_article(row)
-            self._claims.take("link", self._job.attempt, row["input"], url_identity(row["url"]))
-        for entry in self._job.inputs:
-            if self._claims.take("input", self._job.attempt, entry.address.identity if entry.address else entry.name):
-                self.crawler.stats.inc_value("webextract/inputs/taken")
+        job, stats = self._job, self.crawler.stats
+        for row in job.exported:
+            self._claims.take("link", job.attempt, row["input"], url_identity(row["url"]))
+            if row["status"] == "ok":
+                self._claim_article(row, job.attempt)
+        for entry in job.inputs:
+            if self._claims.take("input", job.attempt, entry.address.identity if entry.address else entry.name):
+                stats.inc_value("webextract/inputs/taken")
                 yield self._begin(entry)
             else:
-                self.crawler.stats.inc_value("webextract/inputs/repeated")
+                stats.inc_value("webextract/inputs/repeated")
+        if job.inputs and not stats.get_value("webextract/inputs/taken"):
+            self.logger.info("Every input was taken by another worker or an earlier run of this job.")
 
     async def parse(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         assert response.request
         trail = Trail.of(response.request)
+        if is_rendered_feed(response):
+            yield self._request(trail, webextract_render="never")
+            return
         article = await article_of(response, self.crawler)
         response.meta["webextract"] = False  # rows are complete here, and a status row is not about this page
-        outputs = (
-            self._article(trail, article, response) if article.status == "ok" else self._other(trail, article, response)
-        )
-        for output in outputs:
+        read = self._article if article.status == "ok" and not is_feed(response.body) else self._other
+        for output in read(trail, article, response):
             yield output
 
     def failed(self, failure: Failure) -> Iterator[Any]:
@@ -103,6 +113,10 @@ class JournalsSpider(Spider):
         if not web_url(self._resolver):
             raise ValueError(f"WEBEXTRACT_DOI_RESOLVER must be an http(s) URL, not {self._resolver!r}")
         self._job = read_job(self.urls or self.start_urls, self.skip)
+        for target, options in self.settings.getdict("FEEDS").items():
+            overwrites = options.get("overwrite") or options.get("mode") == "overwrite"
+            if overwrites and any(file.resolve() == Path(target).resolve() for file in self._job.files):
+                raise ValueError(f"{target} is read by this crawl, and would be overwritten: append to it with -o")
         if not (self.urls or self.start_urls):
             self.logger.warning("No input was given (-a urls=FILE_OR_URL), so only queued requests will be crawled.")
 
@@ -120,13 +134,13 @@ class JournalsSpider(Spider):
         if entry.address and url and self._fits(url):
             self._claims.take("link", self._job.attempt, entry.name, url_identity(url))
             step = Step(url=url, kind="doi" if entry.address.doi else "url", depth=0, page=0)
-            return self._request(Trail(entry.name, self._job.attempt, step))
+            return self._request(Trail(entry.name, self._job.attempt, step, is_scout=not entry.has_row))
         reason = "The URL is longer than URLLENGTH_LIMIT." if url else "The input is neither an http(s) URL nor a DOI."
         return self.make_item({"input": entry.name, **asdict(Article(url, "failed", reason))}, None)
 
     def _article(self, trail: Trail, article: Article, response: Response) -> Iterator[Any]:
         row = asdict(article)
-        if self._claim_article(row, by_doi=not trail.is_input):
+        if self._claim_article(row, trail.attempt, by_doi=not trail.is_input):
             return self._go_on(trail, row, response)
         row |= {"status": DUPLICATE, "reason": "The article has a row already, under another input."}
         return self._go_on(replace(trail, last_resort=row))
@@ -162,9 +176,9 @@ class JournalsSpider(Spider):
         for step in steps:
             yield self._request(Trail(trail.input, trail.attempt, step, is_scout=False))
 
-    def _request(self, trail: Trail) -> Request:
+    def _request(self, trail: Trail, **meta: Any) -> Request:
         # Claims stand in for the duplicate filter, which would drop a redirect to a known page without a word.
-        return Request(trail.step["url"], self.parse, errback=self.failed, meta=trail.meta(), dont_filter=True)
+        return Request(trail.step["url"], self.parse, errback=self.failed, meta=trail.meta() | meta, dont_filter=True)
 
     def _links(self, response: Response, article: Article, trail: Trail) -> Links | None:
         """None unless the response is a page to pass through."""
@@ -197,11 +211,11 @@ class JournalsSpider(Spider):
             return url
         return None
 
-    def _claim_article(self, row: Mapping[str, Any], by_doi: bool = False) -> bool:
+    def _claim_article(self, row: Mapping[str, Any], attempt: str, by_doi: bool = False) -> bool:
         """Whether no other row has this article. The title guards against a DOI that is the whole issue's."""
         title = squeezed(row["title"] or "")
-        is_new_page = self._claims.take("article", url_identity(row["url"]), title)
-        is_new_work = not row["doi"] or self._claims.take("article", row["doi"].lower(), title)
+        is_new_page = self._claims.take("article", attempt, url_identity(row["url"]), title)
+        is_new_work = not row["doi"] or self._claims.take("article", attempt, row["doi"].lower(), title)
         return is_new_page and (is_new_work or not by_doi)
 
     def _fits(self, url: str) -> bool:

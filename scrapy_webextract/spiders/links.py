@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
 
-from scrapy_webextract.spiders.addresses import Address, parse_address, web_url
+from scrapy_webextract.inputs.addresses import Address, parse_address, web_url
 from scrapy_webextract.text import squeezed
 from scrapy_webextract.words import table
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from scrapy_webextract.spiders.addresses import addresses_within, written_addresses
+from scrapy_webextract.inputs.addresses import addresses_within, written_addresses
+from scrapy_webextract.inputs.json_rows import json_values
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import table
 
@@ -33,9 +33,10 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
             raise ValueError("it is not plain text; save it as CSV or as text, in UTF-8")
         lines = [line.lstrip("\ufeff") for line in io.StringIO(text, newline=None)]
         opening = "".join(line for line in lines[:_HEADER_SEARCH_ROWS] if not _COMMENT.match(line))
-        return _json_rows(lines) if _JSON_START.match(opening) else _text_rows(lines, path)
+        rows = _json_rows("".join(lines), path) if _JSON_START.match(opening) else _text_rows(lines, path)
     except (OSError, ValueError, RecursionError, csv.Error) as error:
-        raise ValueError(f"Cannot read {path}: {error}") from error
+        raise ValueError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+    return [{name.lower(): value for name, value in row.items()} for row in rows]
 
 
 def column_rank(header: str) -> int:
@@ -49,18 +50,8 @@ def column_rank(header: str) -> int:
     return 0
 
 
-def _json_rows(lines: list[str]) -> list[dict[str, Any]]:
-    try:
-        whole = json.loads("".join(lines))
-        values = whole if isinstance(whole, list) else [whole]
-    except json.JSONDecodeError:
-        values = []
-        for number, line in enumerate(lines, 1):
-            try:
-                values += [json.loads(line)] if line.strip() and not _COMMENT.match(line) else []
-            except json.JSONDecodeError as error:
-                raise ValueError(f"line {number} is not JSON ({error.msg}); mend or remove it") from error
-    return [value if isinstance(value, dict) else {"input": value} for value in values]
+def _json_rows(text: str, path: Path) -> list[dict[str, Any]]:
+    return [value if isinstance(value, dict) else {"input": value} for value in json_values(text, path)]
 
 
 def _text_rows(lines: list[str], path: Path) -> list[dict[str, Any]]:
