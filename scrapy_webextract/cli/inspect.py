@@ -8,9 +8,11 @@ from scrapy_webextract.article import Article
 from scrapy_webextract.cli.arguments import options_from
 from scrapy_webextract.cli.reader import Reader
 from scrapy_webextract.cli.sources import Source, Sources
-from scrapy_webextract.extraction import analyse
-from scrapy_webextract.page import Document, LimitError
+from scrapy_webextract.extraction import Analysis, analyse
+from scrapy_webextract.options import Options
+from scrapy_webextract.page import Document, LimitError, Page
 from scrapy_webextract.report import write_report
+from scrapy_webextract.structure import Structure
 
 
 def run(arguments: Namespace) -> bool:
@@ -19,17 +21,22 @@ def run(arguments: Namespace) -> bool:
         raise ValueError(f"{arguments.input} holds several pages; name one")
     sources.protect(arguments.output)
     page, screenshot = asyncio.run(_read(next(iter(sources)), arguments))
-    if isinstance(page, Article):
-        print(page.reason, file=sys.stderr)
-        return False
-    try:
-        analysis = analyse(page, options)
-    except LimitError as error:
-        print(error, file=sys.stderr)
-        return False
+    analysis = _analyse(page, options)
     arguments.output.write_text(write_report(analysis, screenshot, options), encoding="utf-8", errors="replace")
+    if analysis.article.reason:
+        print(analysis.article.reason, file=sys.stderr)
     print(f"Wrote {arguments.output}", file=sys.stderr)
-    return True
+    return isinstance(page, Document) and analysis.article.status != "failed"
+
+
+def _analyse(page: Document | Article, options: Options) -> Analysis:
+    """A page that could not be read gets a report too, with its verdict alone."""
+    if isinstance(page, Document):
+        try:
+            return analyse(page, options)
+        except LimitError as error:
+            page = Article(page.url, "failed", str(error))
+    return Analysis(page, Page(page.url), Structure({}, None, []))
 
 
 async def _read(source: Source, arguments: Namespace) -> tuple[Document | Article, bytes | None]:

@@ -1,0 +1,55 @@
+"""One self-contained HTML page on why a page gave its answer. It has no script and requests nothing."""
+
+from scrapy_webextract.extraction import Analysis
+from scrapy_webextract.options import Options
+from scrapy_webextract.report.answer import answer_section
+from scrapy_webextract.report.cuts import cuts_section
+from scrapy_webextract.report.labels import blocks_section, candidates_section
+from scrapy_webextract.report.markup import Markup, shortened, tag
+from scrapy_webextract.report.picture import picture_section
+from scrapy_webextract.report.style import STYLE
+from scrapy_webextract.report.votes import votes_section
+
+__all__ = ["write_report"]
+
+# A second guard, behind escaping.
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+
+
+def write_report(analysis: Analysis, screenshot: bytes | None, options: Options) -> str:
+    """`screenshot` is a PNG of the page from its top left corner, at one pixel for each CSS pixel."""
+    name = shortened(analysis.article.title or analysis.page.title or analysis.article.url or "Untitled page", 200)
+    head = (
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", f"webextract inspect: {name}"),
+        tag("style", Markup(STYLE)),
+    )
+    sections = (
+        tag("div.pair", picture_section(analysis, screenshot, options.glyph), answer_section(analysis)),
+        cuts_section(analysis.segmentation, options.glyph),
+        votes_section(analysis, options),
+        candidates_section(analysis),
+        blocks_section(analysis),
+    )
+    body = tag("body", _header(name, analysis, options), tag("main", sections))
+    return "<!doctype html>" + tag("html", tag("head", head), body, lang="en")
+
+
+def _header(name: str, analysis: Analysis, options: Options) -> Markup:
+    article, page = analysis.article, analysis.page
+    facts = [article.url]
+    if page.blocks:
+        facts += [
+            "rendered" if page.has_layout else "not rendered: no screenshot, glyphs or cuts",
+            f"{len(page.blocks):,} text blocks",
+            "method B alone" if options.method == "structure" else f"model: {options.model or 'shipped'}",
+        ]
+    return tag(
+        "header",
+        tag("p.brand", "webextract inspect"),
+        tag("h1", name, dir="auto"),
+        tag("p.facts", tag(f"span.status.{article.status}", article.status), (tag("span", f) for f in facts if f)),
+        article.reason and tag("p.reason", article.reason),
+    )

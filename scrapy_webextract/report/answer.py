@@ -1,0 +1,56 @@
+"""The fields, each with its source and confidence."""
+
+from dataclasses import fields
+
+from scrapy_webextract.article import MAIN_FIELDS, Article, AuthorDetails
+from scrapy_webextract.extraction import Analysis
+from scrapy_webextract.report.markup import Content, Markup, chip, meter, row, section, shortened, table, tag
+
+_SHOWN_ELSEWHERE = (*MAIN_FIELDS, "url", "status", "reason", "author_details", "confidence")
+_OPENING = 240  # characters of a long value that show before it is opened
+
+
+def answer_section(analysis: Analysis) -> Markup | None:
+    article = analysis.article
+    if article.status in ("blocked", "failed"):
+        return None
+    rest = {field.name: getattr(article, field.name) for field in fields(Article) if field.name not in _SHOWN_ELSEWHERE}
+    missing = [name for name, value in rest.items() if not value]
+    return section(
+        "Fields",
+        "Each value, where it was read, and the model's confidence in it.",
+        (_field(name, analysis) for name in MAIN_FIELDS),
+        tag("dl", ((tag("dt", name), tag("dd", _text(value))) for name, value in rest.items() if value)),
+        tag("p.note", f"Not found: {', '.join(missing)}.") if missing else None,
+        _authors(article.author_details),
+    )
+
+
+def _field(name: str, analysis: Analysis) -> Markup:
+    if not (value := getattr(analysis.article, name)):
+        return tag("div.field", tag("div.about", chip(name), tag("span.source", "not found")), id=name)
+    source: list[Content] = [analysis.sources.get(name)]
+    if blocks := analysis.blocks.get(name):
+        where = f"block {blocks[0]}" if len(blocks) == 1 else f"{len(blocks)} blocks from {min(blocks)}"
+        source += [", ", tag("a", where, href=f"#block-{min(blocks)}")]
+    confidence = analysis.article.confidence[name]
+    about = tag("div.about", chip(name), tag("span.source", source), meter(confidence) if confidence else None)
+    text = _text(value)
+    shown = tag("p.value", text, dir="auto")
+    if len(text) > _OPENING:
+        opening = tag("span", shortened(text, _OPENING), " ", dir="auto")
+        shown = tag("details", tag("summary.opening", opening, tag("em", f"{len(text):,} characters")), shown)
+    return tag("div.field", about, shown, id=name)
+
+
+def _authors(authors: list[AuthorDetails]) -> Markup | None:
+    rows = [
+        row(one["given"], one["family"] or one["name"], _text(one["affiliations"]), tag("code", one["orcid"]))
+        for one in authors
+    ]
+    details = table(("Given", "Family or group", "Affiliations", "ORCID"), rows)
+    return tag("details", tag("summary", "author_details"), details) if authors else None
+
+
+def _text(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else " · ".join(value)

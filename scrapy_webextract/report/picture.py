@@ -1,0 +1,104 @@
+"""The page as it was drawn, under a choice of layers. Radio buttons and CSS switch them."""
+
+import struct
+from base64 import b64encode
+from collections.abc import Iterator
+
+from scrapy_webextract.extraction import Analysis
+from scrapy_webextract.options import Glyph
+from scrapy_webextract.page import Block, Box, Page
+from scrapy_webextract.report.cuts import glyph_path
+from scrapy_webextract.report.markup import Markup, rectangle, section, shortened, tag
+from scrapy_webextract.segment import Segmentation
+from scrapy_webextract.segment.areas import Areas, around
+
+_LARGEST_OUTLINE = (2600, 16_000)  # pixels
+_PADDING = 4
+_TAG_HEIGHT, _TAG_LETTER = 24, 11
+
+
+def picture_section(analysis: Analysis, screenshot: bytes | None, glyph: Glyph) -> Markup | None:
+    page = analysis.page
+    drawn = [block for block in page.blocks if block.box]
+    if not (screenshot or drawn):
+        return None
+    width, height, ground = _photograph(screenshot) if screenshot else _outline(drawn)
+    layers = {"fields": list(_field_boxes(analysis, drawn))}
+    if analysis.segmentation and analysis.segmentation.column:
+        layers |= {"glyphs": _glyphs(page, glyph, width, height), "cuts": list(_pieces(analysis.segmentation))}
+    switches = [
+        tag("label", tag("input", type="radio", name="layer", value=name, **{"checked": ""} if first else {}), name)
+        for name, first in zip((*layers, "plain"), (True, False, False, False), strict=False)
+    ]
+    picture = tag(
+        "svg",
+        ground,
+        (tag(f"g.layer.{name}", shapes) for name, shapes in layers.items()),
+        viewBox=f"0 0 {width} {height}",
+        role="img",
+        aria_label="The page, with boxes around its fields",
+    )
+    note = "As the browser drew it." if screenshot else "No screenshot was taken: grey boxes stand for the text."
+    return section("Page", note, tag("div.switches", switches), tag("div.picture", tag("div", picture)))
+
+
+def _photograph(png: bytes) -> tuple[int, int, Markup]:
+    width, height = struct.unpack_from(">II", png, 16)  # the IHDR chunk comes first
+    address = "data:image/png;base64," + b64encode(png).decode()
+    return width, height, tag("image", href=address, width=width, height=height)
+
+
+def _outline(drawn: list[Block]) -> tuple[int, int, Markup]:
+    left, top, width, height = around([block.box for block in drawn if block.box])
+    right, bottom = (
+        max(1, min(pair)) + 20 for pair in zip((left + width, top + height), _LARGEST_OUTLINE, strict=True)
+    )
+    boxes = (rectangle("text", block.box, tag("title", shortened(block.text))) for block in drawn if block.box)
+    return right, bottom, tag("g", boxes)
+
+
+def _field_boxes(analysis: Analysis, drawn: list[Block]) -> Iterator[Markup]:
+    """One box around each unbroken run of a field's blocks."""
+    tags = []
+    for name, indices in analysis.blocks.items():
+        runs: list[list[Box]] = [[]]
+        own = set(indices)
+        for block in drawn:
+            if block.box and block.index in own:
+                runs[-1].append(block.box)
+            elif runs[-1]:
+                runs.append([])
+        boxes = [_padded(around(run)) for run in runs if run]
+        yield from (rectangle(f"box.{name}", box) for box in boxes)
+        if boxes:
+            # A byline often holds the date too, so their tags take different corners.
+            tags.append(_name_tag(name, name, boxes[0], at_right=name == "date"))
+    yield from tags
+
+
+def _glyphs(page: Page, glyph: Glyph, width: int, height: int) -> list[Markup]:
+    shapes = [(leaf.box, leaf.lines) for leaf in Areas(page).leaves]
+    return [rectangle("veil", (0, 0, width, height)), glyph_path(shapes, glyph)]
+
+
+def _pieces(segmentation: Segmentation) -> Iterator[Markup]:
+    for candidate in segmentation.candidates:
+        yield rectangle(f"box.{candidate.region}", candidate.box, tag("title", candidate.region))
+    if segmentation.column:
+        yield rectangle("column", column := _padded(segmentation.column))
+        yield _name_tag("main column", "main", column)
+
+
+def _padded(box: Box) -> Box:
+    left, top, width, height = box
+    return left - _PADDING, top - _PADDING, width + 2 * _PADDING, height + 2 * _PADDING
+
+
+def _name_tag(name: str, colour: str, box: Box, at_right: bool = False) -> Markup:
+    """Beside the box where there is room, so that it hides none of the text; else above it."""
+    width = _TAG_LETTER * len(name) + 12
+    left, top = (box[0] + box[2] if at_right else box[0] - width), box[1]
+    if left < 0 or at_right:
+        left, top = (left - width if at_right else max(box[0], 0)), max(top - _TAG_HEIGHT, 0)
+    text = tag("text", name, x=left + width // 2, y=top + _TAG_HEIGHT - 6)
+    return tag(f"g.tag.{colour}", rectangle("plate", (left, top, width, _TAG_HEIGHT)), text)
