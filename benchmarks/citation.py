@@ -1,26 +1,26 @@
 """Precision and recall of the citation fields on pages without meta, script and title tags.
 
-    python benchmarks/citation.py CORPUS/journals
+    python benchmarks/citation.py CORPUS/journals --models MODELS
 
-The truth is what the removed citation_* tags said. A page counts for a field only if it had the tag, whether or not
-its text states the value.
+MODELS holds without-fold-N.model for each fold. The truth is what the removed citation_* tags said. A page counts for a
+field if it had the tag, whether or not its text states the value.
 """
 
 import argparse
-import gzip
-import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy_webextract import Article, extract
+from scrapy_webextract.fields.date_text import DateReader
 from scrapy_webextract.fields.names import same_person
 from scrapy_webextract.metadata import Metadata, clean, read_metadata
-from scrapy_webextract.page import Document, build_page
+from scrapy_webextract.page import build_page
 from scrapy_webextract.text import tokens
+from scrapy_webextract.training.examples import Expected, read_set
 
 MACHINE_READABLE = re.compile(
     r"""<meta\b(?:[^>"']|"[^"]*"|'[^']*')*>|<script\b.*?</script\s*>|<title\b.*?</title\s*>""", re.I | re.S
@@ -29,9 +29,12 @@ TAGS = {
     "doi": "citation_doi", "journal": "citation_journal_title", "volume": "citation_volume",
     "issue": "citation_issue", "pages": "citation_firstpage", "issn": "citation_issn",
     "publisher": "citation_publisher", "keywords": "citation_keywords", "pdf_url": "citation_pdf_url",
+    "language": "citation_language", "online_date": "citation_online_date",
+    "issue_date": "citation_cover_date citation_publication_date citation_date",
 }  # fmt: skip
 FILLERS = {"the", "and", "of", "ltd", "inc", "llc", "gmbh", "limited"}
-GROUPS = {"folds 0-2": (0, 1, 2), "folds 3-4": (3, 4)}
+# Rules are written from the misses of the first group alone, so the second shows how they do on unseen sites.
+GROUPS = {"other folds": (0, 1, 2, 4), "fold 3": (3,)}
 
 
 def word_set(*texts: str) -> set[str]:
@@ -57,6 +60,14 @@ def is_right(field: str, got: Any, wanted: list[str], url: str) -> bool:
             return overlap(word_set(*got), word_set(*wanted)) >= 0.8
         case "pdf_url":
             return unquote(urlsplit(got).path) == unquote(urlsplit(urljoin(url, wanted[0])).path)
+        case "journal":
+            return word_set(got) in map(word_set, wanted)
+        case "language":
+            return wanted[0].lower().startswith(got)
+        case "online_date" | "issue_date":
+            # As far as both go: tags pad a month with its first day.
+            found = DateReader("en", "US").read(wanted[0])
+            return bool(found and (found.value.startswith(got) or got.startswith(found.value.removesuffix("-01"))))
         case "orcid":
             return got in wanted[0]
     return word_set(got) == word_set(wanted[0])
@@ -65,7 +76,8 @@ def is_right(field: str, got: Any, wanted: list[str], url: str) -> bool:
 def comparisons(article: Article, tags: Metadata) -> Iterator[tuple[str, Any, list[str]]]:
     """Field, our value and the tags' values. Authors' fields count once for each author whom we found."""
     for field, tag in TAGS.items():
-        if wanted := tags.all(tag):
+        if wanted := tags.all(*tag.split()):
+            wanted += tags.all("citation_journal_abbrev") if field == "journal" else []
             yield field, getattr(article, field), wanted
     people: list[tuple[str, dict[str, list[str]]]] = []
     for tag, content in tags.pairs:
@@ -83,25 +95,25 @@ def comparisons(article: Article, tags: Metadata) -> Iterator[tuple[str, Any, li
                     yield field, author[field], own[tag]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path, help="a set's folder, with gold.jsonl and pages/")
-    parser.add_argument("--misses", nargs="+", default=[], metavar="FIELD", help="list the misses in folds 0-2")
-    arguments = parser.parse_args()
+def bare_articles(corpus: Path, models: Path) -> Iterator[tuple[Expected, Article, Metadata]]:
+    """Each article as the model that never saw its site reads it from the bare page, and the tags that were removed."""
+    for example in read_set(corpus):
+        if (row := example.expected)["kind"] == "article":
+            document, model = example.document(), str(models / f"without-fold-{row['fold']}.model")
+            article = extract(MACHINE_READABLE.sub("", document.html), row["url"], assume_article=True, model=model)
+            yield row, article, read_metadata(build_page(document))
+
+
+def print_scores(articles: Iterable[tuple[Expected, Article, Metadata]], misses: list[str]) -> None:
     counts: Counter[tuple[str, str, str]] = Counter()
-    for row in map(json.loads, (arguments.corpus / "gold.jsonl").read_bytes().splitlines()):
-        if row["kind"] != "article":
-            continue
-        html = gzip.decompress((arguments.corpus / "pages" / f"{row['id']}.html.gz").read_bytes()).decode()
-        tags = read_metadata(build_page(Document(row["url"], html)))
-        article = extract(MACHINE_READABLE.sub("", html), row["url"], assume_article=True)
+    for row, article, tags in articles:
         group = next(name for name, folds in GROUPS.items() if row["fold"] in folds)
         for field, got, wanted in comparisons(article, tags):
             right = bool(got) and is_right(field, got, wanted, row["url"])
             counts.update(
                 {(field, group, "tagged"): 1, (field, group, "given"): bool(got), (field, group, "right"): right}
             )
-            if not right and field in arguments.misses and row["fold"] < 3:
+            if not right and field in misses and group == "other folds":
                 print(f"{field} {row['id']}: got {got!r:.100}, want {wanted!r:.100}")
     print(f"{'':13}", *(f"{group + ': precision':>21} recall     of" for group in GROUPS))
     for field in (*TAGS, "family", "affiliations", "orcid"):
@@ -110,6 +122,15 @@ def main() -> None:
             tagged, given, right = (counts[field, group, kind] for kind in ("tagged", "given", "right"))
             print(f" {right / (given or 1):21.2f} {right / (tagged or 1):6.2f} {tagged:6}", end="")
         print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path, help="a set's folder, with gold.jsonl and pages/")
+    parser.add_argument("--models", type=Path, required=True, help="the folder of out-of-fold models")
+    parser.add_argument("--misses", nargs="+", default=[], metavar="FIELD", help="list the misses outside fold 3")
+    arguments = parser.parse_args()
+    print_scores(bare_articles(arguments.corpus, arguments.models), arguments.misses)
 
 
 if __name__ == "__main__":

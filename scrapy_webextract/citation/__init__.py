@@ -1,6 +1,7 @@
 """The rest of an article's citation: from metadata first, then from what the page shows."""
 
 from scrapy_webextract.article import Article
+from scrapy_webextract.citation.bibtex import own_entry
 from scrapy_webextract.citation.byline import add_shown_details
 from scrapy_webextract.citation.doi import doi_in_address, find_doi, shown_doi, stated_doi
 from scrapy_webextract.citation.keywords import loose_keywords, shown_keywords, stated_keywords
@@ -22,8 +23,6 @@ from scrapy_webextract.page import Page
 
 __all__ = ["add_citation"]
 
-_OPENING = 5000  # characters of the body that can bear out keywords
-
 
 def add_citation(
     article: Article, page: Page, metadata: Metadata, title_index: int | None, byline_indices: list[int]
@@ -37,7 +36,7 @@ def add_citation(
     # The DOIs, volumes and PDFs on any other page are those of the works that it tells of.
     is_declared = declares_scholarly(metadata)
     is_scholarly = bool(
-        is_declared or article.doi or doi_in_address(page.url) or around.looks_scholarly(bool(article.abstract))
+        is_declared or article.doi or doi_in_address(page.url) or around.looks_scholarly(article.abstract)
     )
     is_scholarly = is_scholarly or (title_index is None and bool(scripted_journal(metadata)))
     in_scripts = is_scholarly and not is_declared
@@ -49,11 +48,12 @@ def add_citation(
     if in_scripts:
         _add_scripted(article, page, metadata)
     if not article.keywords:
-        opening = f"{article.title} {article.abstract} {(article.body or '')[:_OPENING]}"
-        article.keywords = loose_keywords(metadata, opening)
+        article.keywords = loose_keywords(metadata, article)
 
 
 def _add_shown(article: Article, around: Surroundings, metadata: Metadata) -> None:
+    if not (article.doi and article.journal and article.pages):
+        _add_bibtex(article, own_entry(around))
     article.doi = article.doi or shown_doi(around)
     if not (article.journal and article.volume and article.pages):
         locators = shown_locators(around, article.doi)
@@ -68,6 +68,15 @@ def _add_shown(article: Article, around: Surroundings, metadata: Metadata) -> No
     article.keywords = article.keywords or shown_keywords(around)
     article.pdf_url = article.pdf_url or linked_pdf(around, article.doi)
     add_shown_details(article.author_details, around)
+
+
+def _add_bibtex(article: Article, entry: dict[str, str]) -> None:
+    article.doi = article.doi or find_doi(entry.get("doi", ""))
+    article.journal = article.journal or entry.get("journal") or entry.get("booktitle")
+    article.volume = article.volume or entry.get("volume")
+    article.issue = article.issue or entry.get("number")
+    article.pages = article.pages or page_range(entry.get("pages"))
+    article.publisher = article.publisher or entry.get("publisher")
 
 
 def _add_scripted(article: Article, page: Page, metadata: Metadata) -> None:

@@ -20,6 +20,7 @@ _FARTHEST_NAME = 3000  # characters from one name to the next
 _LEGEND_BLOCKS = 40
 _LONGEST_AFFILIATION = 400
 _MARKS = re.compile(r"(?:[ ,^()\[\]*∗†‡§¶#✉]|\d{1,2}(?![\d-])|\b[a-z]\b|, [A-Z][A-Za-z.]{0,3}[A-Z]\b)*+")
+_ENDS_A_WORD = re.compile(r"[a-z]{2}|[ß-ÿ]")  # a single plain letter is a mark
 _MARK_LINES = re.compile(r"[^\n]{0,20}((?:\n[\^ ]{0,2}\d{1,2}(?=\n))+)")
 _MARK = re.compile(r"\d{1,2}|\b[a-z]\b")
 _LEGEND_MARK = re.compile(r"(?:^|\^ ?|(?<=[;；] ))[\[(]?(\d{1,2}|[a-z](?![\w.]))[.)\]]?[ \n]{0,2}(?=[^\W\da-z])", re.M)
@@ -35,16 +36,18 @@ class _Spread:
         self.starts: list[int] = []
         self.nodes: list[Node] = []
         for block in blocks:
-            before = "\n"
+            before, is_open = "\n", False
             for text, node in block.runs:
                 if piece := plain(text):
                     if node.within & SUP:
                         piece = "^" + piece
-                    piece = ("" if piece[0] in ",.;" and before == " " else before) + piece
+                    continues = piece[0] in ",.;" or (is_open and _ENDS_A_WORD.match(text) and piece[0] != "^")
+                    piece = ("" if continues and before == " " else before) + piece
                     self.starts.append(length)
                     self.nodes.append(node)
                     pieces.append(piece)
                     length, before = length + len(piece), " "
+                is_open = text[-1:].isalpha() and not node.within & SUP
         self.text = "".join(pieces) + "\n"
 
     def node_at(self, offset: int) -> Node:
@@ -58,12 +61,14 @@ class _Place(NamedTuple):
 
 
 def add_shown_details(authors: list[AuthorDetails], around: Surroundings) -> None:
-    lacks_affiliations = not any(author["affiliations"] for author in authors)
-    links = [node for node, _ in around.page.links if "orcid.org/0" in node.attrs.get("href", "")]
-    if not authors or not (lacks_affiliations or (links and not any(author["orcid"] for author in authors))):
-        return
     first = min((index for index in around.byline if index > around.anchor - 5), default=around.anchor + 1)
-    stop = min(max(around.head_end, first) + _LEGEND_BLOCKS + len(authors), around.references_start)
+    stop = max(around.head_end, first) + _LEGEND_BLOCKS + len(authors)
+    lacks_affiliations = not any(author["affiliations"] for author in authors)
+    nearby = [] if any(author["orcid"] for author in authors) else around.links(first, stop)
+    links = [node for node, _ in nearby if "orcid.org/0" in node.attrs.get("href", "")]
+    if not (authors and (lacks_affiliations or links)):
+        return
+    stop = min(stop, around.references_start)
     blocks = [
         b for b in around.blocks[first:stop] if len(b.text) < 600 or b.index <= around.head_end or _opens_raised(b)
     ]
@@ -91,7 +96,8 @@ def _affiliations(
         found = max(found, _beside_names(again, text, authors, len(text)), key=len)
     for heading in () if found else around.containing("affiliation", "author information", "author details", limit=6):
         if len(heading.text) < 40 and heading.index > around.anchor and not heading.link_length:
-            section = _Spread(b for b in around.blocks[heading.index :][:_LEGEND_BLOCKS] if len(b.text) < 600).text
+            following = around.blocks[heading.index : heading.index + _LEGEND_BLOCKS]
+            section = _Spread(b for b in following if len(b.text) < 600).text
             if found := _by_marks(byline, text, _legend(section)) or _above_names(section, authors):
                 break
     return found

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from scrapy_webextract.citation.surroundings import Surroundings
+from scrapy_webextract.citation.surroundings import Surroundings, parted
 from scrapy_webextract.citation.vocabulary import any_of
 from scrapy_webextract.metadata import Metadata, texts
-from scrapy_webextract.page import Block
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES
 
@@ -15,6 +14,7 @@ _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[!#-~]{1,200}")
 _VIEW = re.compile(rf"(?:[./]{any_of('views')})+/?$|/$", re.I)
 _GLUED_WORD = re.compile(r"(?<=\d)(?:[A-Z][a-z]{3,}|PMID|PMCID|ISSN):?\S*$")
 _OF_A_JOURNAL = re.compile(r"/\(issn\)|/issn\.|/\d{4}-\d{3}[\dx]$", re.I)
+_BESIDE_TITLE = 12  # blocks
 _BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _TAGS = (
     "citation_doi", "bepress_citation_doi", "prism.doi", "dc.identifier.doi", "doi", "publication_doi",
@@ -56,30 +56,21 @@ def shown_doi(around: Surroundings) -> str | None:
 
 
 def _candidates(around: Surroundings) -> Iterator[str]:
+    """Surest first."""
     for _, rest in around.self_citations:
         if doi := find_doi(rest):
             yield doi
     for block in around.near:
-        if "10." in block.text and (doi := find_doi(block.text)) and around.is_own(block):
+        if "10." in block.text and (doi := find_doi(parted(block))) and around.is_own(block):
             yield doi
-    near = {block.index for block in around.near if around.distance(block) < 12}
-    for node, index in around.page.links:
-        if index in near and "doi.org/" in (href := node.attrs.get("href", "")):
+    for node, index in around.links(around.anchor - _BESIDE_TITLE // 2, around.head_end + _BESIDE_TITLE):
+        if "doi.org/" in (href := node.attrs.get("href", "")) and index < around.references_start:
             block = around.blocks[index]
             if len(block.text) < 30 and (doi := find_doi(href)) and around.is_own(block):
                 yield doi
     # Further off, a DOI is the article's if no other stands by itself or beside the date of publication.
-    lone = {
-        doi
-        for block in around.containing("doi")
-        if len(block.text) < 200 and (doi := _lone_doi(block, around)) and around.is_own(block)
-    }
+    lines = [b for b, _ in around.labelled("doi") if b.index < around.references_start and not b.continues]
+    lines += [b for b in around.containing("doi") if CUES.opening(tokens(b.text[:30]))[0] & CUES["published"]]
+    lone = {doi for b in lines if len(b.text) < 200 and (doi := find_doi(parted(b))) and around.is_own(b)}
     if len(lone) == 1:
         yield from lone
-
-
-def _lone_doi(block: Block, around: Surroundings) -> str | None:
-    if block.index < around.references_start and not block.continues:
-        for _, value in around.labelled("doi", [block]):
-            return find_doi(value)
-    return find_doi(block.text) if CUES.opening(tokens(block.text[:30]))[0] & CUES["published"] else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from scrapy_webextract.article import Article
 from scrapy_webextract.citation.surroundings import Surroundings
 from scrapy_webextract.metadata import Metadata, texts
 from scrapy_webextract.page import Block
@@ -11,16 +12,17 @@ from scrapy_webextract.page.model import BOLD, HEADING, ITALIC, SUB, SUP
 
 _LONGEST_KEYWORD = 100
 _MOST_KEYWORDS = 60
-_SEPARATORS = (r"[;；·•|\n\t]| [/–—] ", r"[,，、،](?!\d)(?![^()]{0,60}\))", r"\. (?=[^\W\d])")
-_LABEL_STEMS = ("key", "index terms", "schl", "mots", "palab", "palav", "parole", "ключ", "键", "鍵", "キー", "kata k")
+_LONGEST_LIST = 2000
+_OPENING = 3000  # characters of the body that can bear out keywords
+_STRONGEST, *_WEAKER = map(re.compile, (r"[;；·•|\n\t]| [/–—] ", r"[,，、،](?!\d)(?![^()]{0,60}\))", r"\. (?=[^\W\d])"))
 
 
 def split_keywords(values: Iterable[str]) -> list[str]:
     """A single value is a list, parted by the strongest separator that it has."""
-    terms = list(values)
-    for separator in _SEPARATORS:
-        if len(terms) == 1 or separator is _SEPARATORS[0]:
-            terms = [term for value in terms for term in re.split(separator, value) if term.strip()]
+    terms = [term for value in values for term in _STRONGEST.split(value) if term.strip()]
+    for separator in _WEAKER:
+        if len(terms) == 1:
+            terms = [term for term in separator.split(terms[0]) if term.strip()]
     stripped = (" ".join(term.split()).strip(" .,;。；，") for term in terms)
     return list({term.lower(): term for term in stripped if 1 < len(term) <= _LONGEST_KEYWORD}.values())
 
@@ -30,22 +32,22 @@ def stated_keywords(metadata: Metadata) -> list[str]:
     return split_keywords(values)
 
 
-def loose_keywords(metadata: Metadata, text: str) -> list[str]:
+def loose_keywords(metadata: Metadata, article: Article) -> list[str]:
     """From tags that sites also fill with their own slogans: kept if the article's text bears half of them out."""
     if terms := split_keywords(texts(metadata.work.get("keywords")) or metadata.all("article:tag")):
         return terms
-    text = text.lower()
     for name in ("keywords", "dc.subject"):
-        terms = split_keywords(metadata.all(name))[:_MOST_KEYWORDS]
-        if len(terms) > 1 and 2 * sum(term.lower() in text for term in terms) >= len(terms):
-            return terms
+        if len(terms := split_keywords(metadata.all(name))[:_MOST_KEYWORDS]) > 1:
+            text = f"{article.title or ''} {article.abstract or ''} {(article.body or '')[:_OPENING]}".lower()
+            if 2 * sum(term.lower() in text for term in terms) >= len(terms):
+                return terms
     return []
 
 
 def shown_keywords(around: Surroundings) -> list[str]:
-    lines = {*around.containing(*_LABEL_STEMS), *around.near}
-    after_title = sorted((block for block in lines if block.index > around.anchor), key=lambda block: block.index)
-    for block, value in around.labelled("keywords", after_title):
+    for block, value in around.labelled("keywords"):
+        if block.index <= around.anchor or len(value) > _LONGEST_LIST:
+            continue
         terms = split_keywords(_marked_up_terms(block, value) or [value])
         if value == block.text and len(terms) == 1:
             terms = split_keywords(item.text for item in _list_from(block, around.blocks))

@@ -11,7 +11,7 @@ from scrapy_webextract.words import words
 _YEAR = r"(?:1[89]|20)\d\d"
 _DASH = r" ?[-–—‐‑−~]{1,2} ?"
 _NO_YEAR = rf"(?!{_YEAR}\b(?!{_DASH}))"
-_PAGE = r"[A-Za-z]{0,4}\d{1,7}"
+_PAGE = r"(?:[A-Za-z]{1,4}\d{1,11}|\d{1,8})"
 _PAGES = rf"(?P<pages>{_PAGE}(?:{_DASH}{_PAGE})?)(?![\w/]|[.:]\d)"
 _RANGE = rf"(?P<pages>{_PAGE}{_DASH}{_PAGE})(?![\w/])"
 _VOLUME = r"(?<![\w./:–-])(?P<volume>\d{1,4})"
@@ -36,11 +36,12 @@ _LABELLED = (
     (frozenset("期号號호"), re.compile(r"第? ?(?P<issue>\d{1,4}) ?[期号號호]")),
     (frozenset("页頁쪽"), re.compile(rf"(?<!\d)(?P<pages>\d{{1,6}}{_DASH}\d{{1,6}}) ?[页頁쪽]")),
 )
-_MAY_BE_COMPACT = re.compile(r"\d ?[(:：,] ?[A-Za-z. ]{0,7}\d")
+_MAY_BE_COMPACT = re.compile(r"\d ?[(:：,] ?[A-Za-z. ]{0,7}\d|;\d")
 _COMPACT = tuple(map(re.compile, (
     rf"{_VOLUME} ?\((?!{_YEAR}\)){_ISSUE}\)(?:[:：,]? ?(?:pp?\. ?)?{_NO_YEAR}{_PAGES})?",
+    rf"(?<=;){_VOLUME}(?:\((?P<issue>[^()]{{1,20}})\))?:{_PAGES}",
     rf"(?:{_YEAR}[;,) ]|[^\W\d]\.?,?) ?(?!{_YEAR}){_VOLUME} ?[:：] ?{_NO_YEAR}{_PAGES}",
-    rf"{_VOLUME}, {_PAGES},? \({_YEAR}\)",
+    rf"{_VOLUME}, {_PAGES},? \([^()]{{0,13}}{_YEAR}\)",
     rf"{_VOLUME} \({_YEAR}\)[,:]? {_PAGES}",
     rf"(?:{_YEAR}[;,)]|[^\W\d]\.?,?) (?!{_YEAR}){_VOLUME}, {_RANGE}",
 )))  # fmt: skip
@@ -98,7 +99,7 @@ def shown_locators(around: Surroundings, doi: str | None) -> list[tuple[int, Loc
     """The lines that agree on the article's place, surest first, each with its block's index."""
     lines = [(block, rest, True) for block, rest in around.self_citations]
     cited = {block for block, _, _ in lines}
-    with_doi = set(around.containing(doi.lower())[:5] if doi else ())
+    with_doi = set(around.containing(doi, limit=5) if doi else ())
     for block in around.near + sorted(with_doi.difference(around.near), key=around.distance):
         if block.index != around.title_index and block not in cited and DIGIT.search(block.text):
             before = around.blocks[block.index - 1].text if block.index else ""

@@ -14,11 +14,13 @@ _TOO_LITTLE = 2.0
 
 def absolute(page: Page, href: str | None) -> str | None:
     """None for anything but a web address."""
-    base = next((node.attrs.get("href", "") for node in page.nodes[:200] if node.tag == "base"), "")
-    try:
-        url = urljoin(urljoin(page.url or "", base), href.strip()) if href and href[0] != "#" else ""
-    except ValueError:
-        return None
+    url = (href or "").strip()
+    if url and url[0] != "#" and not url.startswith(("http://", "https://")):
+        base = next((node.attrs.get("href", "") for node in page.nodes[:200] if node.tag == "base"), "")
+        try:
+            url = urljoin(urljoin(page.url or "", base), url)
+        except ValueError:
+            return None
     return url if url.lower().startswith(("http://", "https://")) else None
 
 
@@ -50,7 +52,8 @@ def _score(link: Node, index: int, around: Surroundings, identifiers: list[str])
     if not (in_words or in_address) or around.is_foreign(link) or says(f"{words} {href}", "other_file"):
         return 0
     is_own = any(name in href for name in identifiers)
-    if index > around.references_start and not is_own and len(words) > 30:
+    is_cited = index > around.references_start or not all(map(around.is_own, around.blocks[index : index + 1]))
+    if is_cited and not is_own and len(words) > 30:
         return 0
     is_near = index - around.anchor > -30 and index < min(around.head_end + 60, around.references_start)
     is_viewer = "epdf" in href or "+html" in href

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy_webextract.article import AuthorDetails
 from scrapy_webextract.citation.orcid import find_orcid
-from scrapy_webextract.fields.names import is_group, name_key, name_parts, same_person
+from scrapy_webextract.fields.names import bare_word, is_group, name_key, name_parts, same_person
 from scrapy_webextract.metadata import Metadata, clean, texts
+from scrapy_webextract.text import UNSPACED
 from scrapy_webextract.words import words
 
 if TYPE_CHECKING:
@@ -21,8 +22,10 @@ _AFFILIATION_TAGS = (
     "citation_author_affiliation",
     "bepress_citation_author_institution",
 )
-_LATIN_WORD = r"[A-ZÀ-ÞĀ-ž][a-zß-ÿĀ-ž]++(?:[-‐]?[A-Za-zÀ-ž][a-zß-ÿĀ-ž]++)?"
-_PLAIN_NAME = re.compile(rf"((?:{_LATIN_WORD}|[A-Z]\.?)(?:[ -]?[A-Z]\.| [A-Z](?= ))*) ({_LATIN_WORD})")
+_UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af]")
+_PUNCTUATED = re.compile(r'[,(“"]')
+_SUFFIXES = words("names", "generations")
+_PARTICLES = words("names", "particles")
 _MOST_NAMESAKES = 20
 _LONGEST_NAME = 120
 
@@ -62,8 +65,11 @@ def split_name(name: str, stated_family: str = "", language: str = "") -> tuple[
         return None, None
     if stated_family and name.endswith(" " + stated_family):
         return name.removesuffix(stated_family).strip(), stated_family
-    if (plain := _PLAIN_NAME.fullmatch(name)) and plain[2].lower() not in words("names", "generations"):
-        return plain[1], plain[2]  # most names, without the cost of the parser
+    parts = name.split()
+    # Most names need no parser, which costs more than the rest of a news story's citation.
+    if parts and not (_UNSPACED.search(name) or _PUNCTUATED.search(name) or bare_word(parts[-1]) in _SUFFIXES):
+        start = next((at for at, part in enumerate(parts[1:-1], 1) if part.lower() in _PARTICLES), len(parts) - 1)
+        return " ".join(parts[:start]) or None, " ".join(parts[start:])
     parsed = _parser(language == "zh").parse(name)
     given = " ".join(filter(None, (parsed.title, parsed.given, parsed.middle)))
     return (given or None, parsed.family) if parsed.family else (None, name)
@@ -108,6 +114,9 @@ def _from_json(authors: list[Any], metadata: Metadata) -> list[Person]:
 
 def _matched(names: list[str], people: list[Person]) -> Iterator[tuple[int, Person]]:
     """Each person goes to one name, so that namesakes keep their order."""
+    if len(names) == len(people) and all(map(same_person, names, (person.name for person in people))):
+        yield from enumerate(people)
+        return
     by_word: dict[str, list[int]] = {}
     for position, person in enumerate(people):
         for word in {name_key(person.name), *name_parts(person.name)}:

@@ -9,7 +9,7 @@ from scrapy_webextract.citation.surroundings import DIGIT, Surroundings, is_name
 from scrapy_webextract.citation.vocabulary import says
 from scrapy_webextract.fields.date_text import DateReader
 from scrapy_webextract.page import Block
-from scrapy_webextract.page.model import HEADING
+from scrapy_webextract.page.model import CAPTION, FIGURE, FOOTER, HEADING
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import words
 
@@ -21,10 +21,13 @@ _REMARK = re.compile(r"\[[^\[\]]{0,150}\]?")
 _BOOK_MARKS = re.compile(r"《([^《》]{2,40})》")
 _EDGES = " \t.,;:>»›|/\"“”'’()[]-–—?"
 _MOST_MASTHEAD_BLOCKS = 200
+_FOOT = 15  # blocks
 _ENOUGH_VOTES = 3
 _PUBLISHED_BY = re.compile(r"(?:[Pp]ublished by|[Ll]icensee) (?:the )?([A-Z][^|;©]{2,100})")
+_HOLDER = re.compile(r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?([A-Z][^|;©]{2,100})")
 _END_OF_NAME = re.compile(
-    r"(?<=\w\w)\.(?: |$)|,? (?:All [Rr]ights|on behalf|unless|under|in |for (?=[a-z])|\(|\d{4}|[-–|] )"
+    r"(?<=\w\w)\.(?: |$)"
+    r"|,? (?:All [Rr]ights|on behalf|unless|under|in |or |(?:and )?its |for (?=[a-z])|\(|\d{4}|[-–|] )"
 )
 
 
@@ -63,7 +66,7 @@ def shown_journal(around: Surroundings, locators: list[tuple[int, Locator]], sit
     if not votes:
         return None
     leaders = [key for key, _ in votes.most_common(2)]
-    found = around.containing(*(tokens(names[key])[0] for key in leaders), limit=150)
+    found = around.containing(*(names[key].split()[0].rstrip(".") for key in leaders), limit=150)
     lines = dict.fromkeys(found + around.near)
     initials = {key[0] for key in leaders} | {"t"}
     standing = [b.text for b in lines if len(b.text) < 120 and b.text[0].lower() in initials]
@@ -82,7 +85,7 @@ def shown_journal(around: Surroundings, locators: list[tuple[int, Locator]], sit
 
 
 def _journal_mentions(around: Surroundings, locators: list[tuple[int, Locator]]) -> Iterator[tuple[str, int]]:
-    for _, value in around.labelled("journal", around.near):
+    for _, value in around.labelled("journal", only_near=True):
         yield _before_numbers(value), 3
     cited = {block.index for block, _ in around.self_citations}
     for index, locator in locators:
@@ -90,6 +93,8 @@ def _journal_mentions(around: Surroundings, locators: list[tuple[int, Locator]])
             yield marked[1], 3
         elif name := _CRUMB.split(_before_date(locator.before).strip(_EDGES))[-1]:
             yield name, 3 if index in cited or locator.pages else 2
+        elif (after := around.blocks[index].text.rpartition("): ")[2]) and _opens_as_periodical(after):
+            yield after, 3  # "Vol. 1 No. 2 (2022): Journal of ..."
         elif locator.volume:
             above = (
                 _before_date(block.text)
@@ -139,7 +144,8 @@ def _journal_name(text: str) -> str | None:
         2 < len(name) < 150
         and name[0].isalpha()
         and not re.search(
-            r"[ .]\d{1,3}\W?$|\d{5}|^doi\b|[:;] .*[:;] |, .*, |, [A-Z]\b|et al\b|[…：@]|^\w+ (?:on|in)$", name
+            r"[ .]\d{1,3}\W?$|\d{5}|^doi\b|[:;] .*[:;] |, .*, (?!and )|, [A-Z]\b| > |et al\b|[…：@]|^\w+ (?:on|in)$",
+            name,
         )
     )
     if not is_name or (says(name, "navigation") and not (says(name, "periodical") and len(name.split()) > 3)):
@@ -157,23 +163,40 @@ def _shortens(short: str, full: str) -> bool:
         return len(short) > 2
     pending = short.split()[::-1]
     for word in full.split():
-        if pending and word.startswith(pending[-1]):
+        if pending and _contracts(pending[-1], word):
             pending.pop()
         elif len(word) > 3:
             return False
     return not pending
 
 
+def _contracts(short: str, word: str) -> bool:
+    """As in "Acad." and "Natl."."""
+    return word.startswith(short) or (len(short) > 3 and word.startswith(short[:-1]) and word.endswith(short[-1]))
+
+
 def shown_publisher(around: Surroundings) -> str | None:
-    lines = around.containing("publishe", "licensee") + around.near
-    for _, value in around.labelled("publisher", lines):
+    """By a label, by "published by", or else the holder of the copyright if that is a press or a society."""
+    for _, value in around.labelled("publisher"):
         if len(value) < 100 and (value[0].isupper() or not value.isascii()) and not says(value, "navigation"):
             return _organisation(value)
+    lines = [block for block in around.containing("published by", "licensee", "©") if not around.is_foreign(block.node)]
     for block in lines:
-        if (match := _PUBLISHED_BY.search(block.text)) and not around.is_foreign(block.node):
-            return _organisation(match[1])
+        if (match := _PUBLISHED_BY.search(block.text)) and _is_proper_name(name := _organisation(match[1])):
+            return name
+    for block in lines:
+        # The notice at the foot of the page is the site's, which may only host the article.
+        is_elsewhere = block.within & (FIGURE | CAPTION | FOOTER) or block.index > len(around.blocks) - _FOOT
+        if is_elsewhere or not (match := _HOLDER.search(block.text)):
+            continue
+        if _is_proper_name(name := _organisation(match[1])) and says(name, "press"):
+            return name
     return None
 
 
 def _organisation(text: str) -> str:
     return _END_OF_NAME.split(text, maxsplit=1)[0].strip(" ,")
+
+
+def _is_proper_name(text: str) -> bool:
+    return not any(word.islower() and len(word) > 3 for word in text.split())

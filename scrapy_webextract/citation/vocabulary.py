@@ -7,6 +7,7 @@ from scrapy_webextract.text import tokens
 from scrapy_webextract.words import Phrases, words
 
 CITING = Phrases("citing")
+INITIALS = 2  # characters
 
 
 def says(text: str, lists: str) -> bool:
@@ -23,6 +24,13 @@ def any_of(key: str) -> str:
 def label(key: str) -> re.Pattern[str]:
     """Matches a label that opens a line, with its punctuation; the group `mark` is empty if only a space follows."""
     return re.compile(rf"[\[【]?{any_of(key)}(?P<mark> ?[\]】:：—–.\t]+|$|(?<![a-z])|(?= )|(?-i:(?=[A-Z])))\s*", re.I)
+
+
+@cache
+def initials(key: str) -> frozenset[str]:
+    """How a line with one of a list's labels can begin. Looking this up is far cheaper than matching."""
+    forms = (form for word in words("citation", key) for form in (word, word.title(), word.upper()))
+    return frozenset(opening[:INITIALS] for form in forms for opening in (form, f"[{form}", f"【{form}"))
 
 
 @lru_cache(maxsize=4096)
