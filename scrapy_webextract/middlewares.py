@@ -42,7 +42,7 @@ class RenderMiddleware:
             self.service.share(response, rendered)
         # A landing page that goes on to start its PDF is still the page that was asked for.
         if destination and not has_substance(await self.service.article(rendered)):
-            return follow(self.crawler, request, response, destination) or rendered
+            return await follow(self.crawler, self.service.config, request, response, destination) or rendered
         return rendered
 
     def _mode(self, request: Request) -> RenderMode:

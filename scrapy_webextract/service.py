@@ -10,6 +10,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
+from scrapy.utils.asyncio import is_asyncio_available
 
 from scrapy_webextract.article import Article
 from scrapy_webextract.page import Document
@@ -28,6 +29,8 @@ async def article_of(response: Response, crawler: Crawler) -> Article:
 
 class Service:
     def __init__(self, crawler: Crawler) -> None:
+        if not is_asyncio_available():
+            raise RuntimeError("scrapy-webextract needs Scrapy's asyncio reactor: remove the TWISTED_REACTOR setting.")
         self.config = Config.from_settings(crawler.settings)
         self._crawler = crawler
         self._pool = WorkerPool(self.config.workers, self.config.extraction_timeout)

@@ -10,6 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
 from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +35,8 @@ class RenderCache:
             return
         if self._is_replay or cache.policy.should_cache_response(response, request):
             self._storage = cache.storage
-            digest = hashlib.sha256(crawler.request_fingerprinter.fingerprint(request) + response.body).hexdigest()
+            identity = crawler.request_fingerprinter.fingerprint(request) + urlparse_cached(request).fragment.encode()
+            digest = hashlib.sha256(identity + response.body).hexdigest()
             # A key and no more: nothing requests it.
             self._key = Request(urljoin(request.url, f"/.webextract/{'scripts' if scripts else 'layout'}/{digest}"))
 

@@ -52,7 +52,8 @@ class Lane:
         await self._set_cookies(visit.cookies)
         page = await self._context.new_page()
         self._gate.admit(visit.rules)
-        rendered = await _unless_crashed(page, Tab(page, await self._context.new_cdp_session(page), visit))
+        tab = Tab(page, await self._context.new_cdp_session(page), visit, self._gate.hang_up)
+        rendered = await _unless_crashed(page, tab)
         self._gate.shut()
         await asyncio.gather(*(page.close() for page in self._context.pages))
         cookies = [dict(cookie) for cookie in await self._context.cookies()]

@@ -1,8 +1,8 @@
-// Returns what Python needs of a page as one string: the capture (JSON, so on one line), a line break and the HTML.
-// A string that starts with "!" says why there is none.
+// Returns what Python needs of a page as one blob: the capture (JSON, so on one line), a line break and the HTML.
+// A blob leaves the browser at half the cost of a string. A string is returned only to say why there is no blob.
 (capture, limit) => {
   if (document.contentType !== "text/html" && document.getElementsByTagName("parsererror").length) {
-    return "!it is not well-formed XHTML";
+    return "it is not well-formed XHTML";
   }
   // Images are not loaded. This gives them back the sizes that they declare.
   const sheet = new CSSStyleSheet();
@@ -10,6 +10,6 @@
   if (document.images.length) document.adoptedStyleSheets.push(sheet);
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   const html = doctype + (document.documentElement?.outerHTML ?? "");
-  if (html.length > limit) return `!it grew past the limit of ${limit.toLocaleString("en")} bytes`;
-  return `${capture()}\n${html.toWellFormed()}`;
+  if (html.length > limit) return `it grew past the limit of ${limit.toLocaleString("en")} bytes`;
+  return new Blob([capture(), "\n", html]);
 }

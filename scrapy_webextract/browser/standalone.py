@@ -1,16 +1,15 @@
 """Rendering without Scrapy, for the command line and for training."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Self
-from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, async_playwright
 
 from scrapy_webextract.browser.chromium import BrowserError, Chromium
 from scrapy_webextract.browser.engine import Engine, close_browser
-from scrapy_webextract.browser.gate import Rules, environment_proxy, is_local_name, is_public, resolve
+from scrapy_webextract.browser.network import Rules, reaches
 from scrapy_webextract.browser.visit import Patience, Rendered, RenderError, Visit
 from scrapy_webextract.page import Document
 
@@ -44,7 +43,7 @@ class Renderer:
         With `offline`, the page can request nothing at all.
         """
         url = document.url if document.url and document.url.startswith(("http://", "https://")) else _NOWHERE
-        is_private = not offline and url != _NOWHERE and await _is_private(url)
+        is_private = not offline and url != _NOWHERE and await reaches(url) == {"private"}
         visit = Visit(
             url,
             document.html.encode("utf-8", "replace"),
@@ -65,13 +64,3 @@ async def _launch() -> AsyncIterator[Browser]:
             yield browser
         finally:
             await close_browser(browser)
-
-
-async def _is_private(url: str) -> bool:
-    with suppress(OSError, ValueError):
-        parts = urlsplit(url)
-        host = parts.hostname or ""
-        if environment_proxy(parts.scheme, host):
-            return is_local_name(host)
-        return not any(map(is_public, await resolve(host)))
-    return False

@@ -1,14 +1,15 @@
 """One page in the browser: hand it its document, wait until it is quiet, and capture it."""
 
 import asyncio
-from base64 import b64encode
+from base64 import b64decode, b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Error, Page, Request
 
+from scrapy_webextract.browser.network import origin
 from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
 from scrapy_webextract.page import Document
 from scrapy_webextract.page.limits import MAX_BYTES
@@ -19,11 +20,13 @@ _WATCH, _READ, _CAPTURE = (
 # None of these is captured, and a service worker would outlast its page.
 _POLICY = "frame-src 'none'; object-src 'none'; media-src 'none'; worker-src blob: data:"
 _BRINGS_CONTENT = frozenset(("fetch", "xhr", "script", "stylesheet"))
+_BLOB_PART = 4 << 20  # bytes
 _TALLEST_SCREENSHOT = 16_000  # pixels
 
 
 class Tab:
-    def __init__(self, page: Page, session: CDPSession, visit: Visit) -> None:
+    def __init__(self, page: Page, session: CDPSession, visit: Visit, hang_up: Callable[[], None]) -> None:
+        self._hang_up = hang_up
         self._page = page
         self._session = session
         self._visit = visit
@@ -36,7 +39,7 @@ class Tab:
 
     async def render(self) -> Rendered:
         await self._prepare()
-        await self._page.goto(self._visit.url, wait_until="domcontentloaded", timeout=0)
+        await self._parse()
         try:
             async with asyncio.timeout(self._visit.patience.wait):
                 await self._settle()
@@ -63,13 +66,21 @@ class Tab:
             self._page.on("requestfailed", self._request_ended)
         await asyncio.gather(*steps)
 
+    async def _parse(self) -> None:
+        # A script or stylesheet that never arrives holds up the parser. Halfway to the deadline it is given up.
+        giving_up = asyncio.get_running_loop().call_later(self._visit.patience.timeout / 2, self._hang_up)
+        try:
+            await self._page.goto(self._visit.url, wait_until="domcontentloaded", timeout=0)
+        finally:
+            giving_up.cancel()
+
     async def _decide(self, paused: dict[str, Any]) -> None:
         """Answers the first document request with the document. The browser fetches no other."""
         visit, request = self._visit, paused["request"]
         answer: dict[str, Any] = {}
         if paused["resourceType"] != "Document":
             method = "Fetch.continueRequest"
-            if _origin(request["url"]) == _origin(visit.url):
+            if origin(request["url"]) == origin(visit.url):
                 own = {name.lower() for name in request["headers"]}
                 added = {name: value for name, value in visit.own_headers.items() if name.lower() not in own}
                 answer["headers"] = _entries(request["headers"] | added)
@@ -116,7 +127,11 @@ class Tab:
             async with asyncio.timeout(self._visit.patience.wait):
                 await self._wait_for_timers(0)
         except TimeoutError:
-            raise RenderError("its scripts never stopped") from None
+            # The first call waits its turn in the page; the second gets through at once, and so lets it in.
+            await asyncio.gather(
+                self._session.send("Emulation.setScriptExecutionDisabled", {"value": True}),
+                self._session.send("Runtime.terminateExecution"),
+            )
 
     async def _read(self) -> tuple[str, str]:
         send = self._session.send
@@ -126,22 +141,26 @@ class Tab:
         world = await send("Page.createIsolatedWorld", {"frameId": frame["id"]})
         limit = min(self._visit.rules.max_bytes or MAX_BYTES, MAX_BYTES)
         call = {"expression": f"({_READ})({_CAPTURE}, {limit})", "contextId": world["executionContextId"]}
-        value = (await send("Runtime.evaluate", call))["result"].get("value", "!it could not be captured")
-        if value.startswith("!"):
-            raise RenderError(value[1:])
-        capture, _, html = value.partition("\n")
+        result = (await send("Runtime.evaluate", call))["result"]
+        if result.get("className") != "Blob":
+            raise RenderError(result.get("value", "it could not be captured"))
+        capture, _, html = (await self._read_blob(result["objectId"])).decode().partition("\n")
         return capture, html
+
+    async def _read_blob(self, object_id: str) -> bytes:
+        handle = "blob:" + (await self._session.send("IO.resolveBlob", {"objectId": object_id}))["uuid"]
+        content = bytearray()
+        while True:
+            part = await self._session.send("IO.read", {"handle": handle, "size": _BLOB_PART})
+            content += b64decode(part["data"]) if part.get("base64Encoded") else part["data"].encode()
+            if part["eof"]:
+                return bytes(content)
 
     async def _screenshot(self) -> bytes:
         viewport = self._page.viewport_size
         assert viewport
         whole = {"x": 0, "y": 0, "width": viewport["width"], "height": _TALLEST_SCREENSHOT}
         return await self._page.screenshot(full_page=True, clip=whole, timeout=0)  # type: ignore[arg-type]
-
-
-def _origin(url: str) -> tuple[str, str | None, int]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def _entries(headers: dict[str, str]) -> list[dict[str, str]]:

@@ -9,7 +9,7 @@ from scrapy.http import HtmlResponse
 from scrapy.utils.httpobj import urlparse_cached
 
 from scrapy_webextract.browser.cookies import cookies_for
-from scrapy_webextract.browser.gate import Proxy, Rules, environment_proxy, is_local_name, is_public
+from scrapy_webextract.browser.network import Proxy, Rules, environment_proxy, is_local_name, is_public
 from scrapy_webextract.browser.visit import Visit
 from scrapy_webextract.settings import Config
 
@@ -22,30 +22,32 @@ _XHTML = "application/xhtml+xml"
 
 
 def visit_for(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> Visit:
-    headers = {
-        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
-        for name, values in request.headers.items()
-        if values
-    }
-    own_headers = {name: value for name, value in headers.items() if not name.startswith(_NOT_PASSED_ON)}
+    headers, own = _headers(request), own_headers(request)
+    # The fragment never reaches a server, but a page's scripts may route by it.
+    fragment = urlparse_cached(request).fragment
     timeout = request.meta.get("download_timeout") or config.patience.timeout
     kind = _XHTML if (response.headers.get("Content-Type") or b"").startswith(_XHTML.encode()) else "text/html"
     return Visit(
-        response.url,
+        f"{response.url}#{fragment}" if fragment and "#" not in response.url else response.url,
         response.body,
         # The page's own encoding, by the name that browsers know: its scripts and styles inherit it.
         content_type=f"{kind}; charset={detect_encoding(b'', response.encoding)}",
-        rules=_rules(crawler, config, request, response),
+        rules=rules_for(crawler, config, request, response),
         patience=replace(config.patience, timeout=min(config.patience.timeout, timeout)),
-        session=(request.meta.get("cookiejar"), request.meta.get("proxy"), headers.get("authorization")),
+        session=(request.meta.get("cookiejar"), request.meta.get("proxy"), *sorted(own.items())),
         cookies=cookies_for(crawler, request),
         user_agent=headers.get("user-agent"),
         language=headers.get("accept-language"),
-        own_headers=own_headers,
+        own_headers=own,
     )
 
 
-def _rules(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> Rules:
+def own_headers(request: Request) -> dict[str, str]:
+    """The headers that are for the request's own origin alone."""
+    return {name: value for name, value in _headers(request).items() if not name.startswith(_NOT_PASSED_ON)}
+
+
+def rules_for(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> Rules:
     meta = request.meta
     proxy = Proxy.from_url(meta["proxy"]) if meta.get("proxy") else None
     if proxy and (authorization := request.headers.get("Proxy-Authorization")):
@@ -61,3 +63,11 @@ def _rules(crawler: Crawler, config: Config, request: Request, response: HtmlRes
         proxy_for=environment_proxy if asks_environment else lambda *_: proxy,
         max_bytes=meta.get("download_maxsize", crawler.settings.getint("DOWNLOAD_MAXSIZE")),
     )
+
+
+def _headers(request: Request) -> dict[str, str]:
+    return {
+        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
+        for name, values in request.headers.items()
+        if values
+    }

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scrapy_webextract.browser.gate import Rules
+from scrapy_webextract.browser.network import Rules
 from scrapy_webextract.page import Document
 
 Cookie = dict[str, Any]  # in Playwright's form

@@ -17,6 +17,8 @@
     if (leaves && !event.formData && event.downloadRequest === null) destination ??= url;
   });
 
+  History.prototype.back = History.prototype.go = () => {}; // behind the page there is only a blank one
+
   const track = (setName, clearName, prefix, repeats) => {
     const [set, clear] = [window[setName], window[clearName]];
     window[setName] = (callback, delay, ...rest) => {

@@ -5,20 +5,20 @@ import signal
 import threading
 
 import pytest
-
 from support.crawling import Crawl, wait_until
 from support.pages import TITLE, content, page
 from support.server import Reply, Server
 
 LOOP = "for (;;) {}"
 UNRENDERABLE = {
-    "/hung-script": (page(head='<script src="/hang"></script>'), "not ready within"),
     "/loops-before-load": (page(script=LOOP), "not ready within"),
-    "/loops-after-load": (page(script=f"onload = () => setTimeout(() => {{ {LOOP} }})"), "never stopped"),
     "/crashes": (page(script="const all = []; for (;;) all.push(new Array(1e6).fill(1.5))"), "crashed"),
     "/grows": (page(script="main.append('x'.repeat(2e6))"), "grew past the limit"),
 }
 RENDERABLE = {
+    "/hung-script": "document.write('<script src=/hang></' + 'script>')",
+    "/loops-after-load": f"onload = () => setTimeout(() => {{ {LOOP} }})",
+    "/loops-again-and-again": f"onload = () => setInterval(() => {{ {LOOP} }})",
     "/never-loads": "document.head.append(Object.assign(document.createElement('script'), {src: '/hang'}))",
     "/hogs-connections": "for (let n = 0; n < 40; n++) fetch('/hang?' + n)",
     "/dialogs": "alert(1); confirm(2); prompt(3); print(); onbeforeunload = () => 'stay'",
@@ -27,7 +27,7 @@ RENDERABLE = {
     "/closes": "close()",
     "/goes-back": "history.back()",
     "/goes-blank": "location = 'about:blank'",
-    "/keeps-growing": "setInterval(() => document.querySelector('footer').append('More and more news. '.repeat(2)), 50)",
+    "/keeps-growing": "setInterval(() => document.querySelector('footer').append('Still more news. '.repeat(2)), 50)",
     "/throws": "setTimeout(() => { throw new Error('broken') })",
 }
 
@@ -40,11 +40,11 @@ def bad_pages(tmp_path_factory):
         server.add("/good", page("", fill))
         bad = [server.add(path, html) for path, (html, _) in UNRENDERABLE.items()]
         bad += [server.add(path, page(script=f"probe('ran'); {script}")) for path, script in RENDERABLE.items()]
-        # The pages that can only run out of time get less of it.
-        hopeless = [server.url(path) for path, (_, reason) in UNRENDERABLE.items() if "within" in reason]
+        # The pages that use up their time get less of it.
+        timeouts = {server.url("/loops-before-load"): 5, server.url("/hung-script"): 40}
         requests = []
         for number, url in enumerate(bad):
-            meta = {"download_timeout": 5} if url in hopeless else {}
+            meta = {"download_timeout": timeouts[url]} if url in timeouts else {}
             requests += [{"url": url, "meta": meta}, server.url(f"/good?{number}")]
         settings = {
             "WEBEXTRACT_RENDER_WAIT": 6,

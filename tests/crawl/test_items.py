@@ -5,13 +5,13 @@ import struct
 from dataclasses import fields
 
 import pytest
+from support.crawling import Crawl
+from support.pages import PARAGRAPHS, TITLE, page
+from support.server import Reply, Server
 
 from scrapy_webextract import Article
 from scrapy_webextract.page import Document
 from scrapy_webextract.page.document import SUFFIX
-from support.crawling import Crawl
-from support.pages import PARAGRAPHS, TITLE, page
-from support.server import Reply, Server
 
 NEVER = {"WEBEXTRACT_RENDER": "never"}
 FIELDS = {field.name for field in fields(Article)}

@@ -4,7 +4,6 @@ import json
 import time
 
 import pytest
-
 from support.crawling import Crawl
 from support.pages import PARAGRAPHS, TITLE, content, page
 from support.server import Reply, Server

@@ -6,10 +6,10 @@ import subprocess
 from base64 import b64encode
 
 import pytest
-
-from scrapy_webextract.browser.chromium import Chromium
 from support.pages import TITLE, content, page
 from support.server import Reply, Server
+
+from scrapy_webextract.browser.chromium import Chromium
 
 NO_BROWSER = {"WEBEXTRACT_BROWSER": "/nowhere/chromium"}
 

@@ -4,11 +4,11 @@ import os
 import socket
 
 import pytest
-
-from scrapy_webextract.browser.chromium import Chromium
-from scrapy_webextract.browser.gate import is_local_name, is_public
 from support.pages import TITLE, page
 from support.server import Reply
+
+from scrapy_webextract.browser.chromium import Chromium
+from scrapy_webextract.browser.network import is_local_name, is_public
 
 CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*, Authorization"}
 
@@ -43,13 +43,14 @@ def test_a_public_page_cannot_reach_private_addresses(server, other_server, craw
             server.add("/public-2", reaching(by_name("/secret"))),
             server.add("/public-3", reaching(server.url("/secret"))),  # as if its own name now led to a private address
             server.add("/public-4", page(script=call)),
-            server.add("/public-5", page("<p>One moment</p>", f"probe('ran'); location = '{by_name('/secret')}'")),
+            server.add("/public-5", page("<p>One moment</p>", f"location = '{by_name('/secret')}'")),
             server.add("/intranet", reaching(by_name("/shared"))),
         ]
         done = crawl(urls, {"DOWNLOADER_MIDDLEWARES": {"support.components.SeemsPublic": 950}})
         with pytest.raises(BlockingIOError):
             udp.recv(1, socket.MSG_DONTWAIT)
-    assert [item["probe"] for item in done.items] == ["ran"] * len(urls)
+    assert [item["probe"] for item in done.items if "probe" in item] == ["ran"] * (len(urls) - 1)
+    assert "private address" in done.item("/public-5")["reason"]
     assert server.hits_on("/secret") == other_server.hits_on("/secret") == []
     reached = {hit.path.partition("?")[2]: hit for hit in other_server.hits_on("/shared")}
     assert {"fetch", "post", "beacon", "socket", "worker", "style", "script"} <= set(reached)

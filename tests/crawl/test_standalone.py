@@ -2,10 +2,11 @@ import asyncio
 import json
 import struct
 
-from scrapy_webextract.browser.standalone import Renderer
-from scrapy_webextract.page import Document, build_page
 from support.pages import TITLE, page
 from support.server import Reply
+
+from scrapy_webextract.browser.standalone import Renderer
+from scrapy_webextract.page import Document, build_page
 
 
 def render(*jobs, wait=20):

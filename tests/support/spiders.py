@@ -1,7 +1,7 @@
 """The spider of most test crawls."""
 
 from scrapy import Request, Spider
-from scrapy.http import TextResponse
+from scrapy.http import HtmlResponse
 
 from scrapy_webextract.errbacks import failure_item
 
@@ -18,7 +18,7 @@ class Pages(Spider):
             yield Request(**keywords, errback=self.failed)
 
     def parse(self, response):
-        probe = response.css("#probe::text").get() if isinstance(response, TextResponse) else None
+        probe = response.css("#probe::text").get() if isinstance(response, HtmlResponse) else None
         yield {"probe": probe, "flags": response.flags, "latency": response.meta.get("download_latency")}
 
     def failed(self, failure):
