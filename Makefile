@@ -16,7 +16,7 @@ lint: $(INSTALLED)
 	"$(BIN)/mypy"
 
 $(INSTALLED): setup.cfg pyproject.toml
-	test -x "$(BIN)/pip" || $(PYTHON) -m venv .venv
+	@sh tools/provide.sh venv "$(PYTHON)"
 	"$(BIN)/python" -m pip install --quiet --editable ".[test]"
 	touch $@
 

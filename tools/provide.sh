@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that a program is there: provide.sh browser PYTHON, or provide.sh redis.
+# Makes sure that something is there: provide.sh venv PYTHON, provide.sh browser PYTHON, or provide.sh redis.
 set -eu
 
 debian_install() {
@@ -32,6 +32,15 @@ PYTHON
 }
 
 case "$1" in
+venv)
+    [ -x .venv/bin/pip ] && exit
+    "$2" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
+        echo "Python 3.11 or later is needed. Name one with: make PYTHON=python3.11 ..." >&2
+        exit 1
+    }
+    "$2" -c 'import ensurepip' 2>/dev/null || debian_install python3-venv || true
+    "$2" -m venv .venv
+    ;;
 browser)
     python=$2
     browser_starts 2>/dev/null && exit

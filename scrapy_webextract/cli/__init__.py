@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from types import ModuleType
 
 from scrapy_webextract.cli.arguments import build_parser
@@ -14,6 +15,8 @@ ALL_READ, SOME_UNREAD, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper):  # a page's text must not stop a report in an ASCII locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         succeeded = _imported(arguments.command).run(arguments)
     except KeyboardInterrupt:

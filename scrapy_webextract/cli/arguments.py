@@ -12,7 +12,8 @@ from scrapy_webextract.options import Glyph, Options
 
 _EXIT_CODES = """exit codes:
   0    done
-  1    done, but a page was failed or blocked (evaluate: a field scored under --min-score)
+  1    done, but a page was failed or blocked (extract, inspect), nothing could be learnt
+       from a site's corrections (train), or a field scored under --min-score (evaluate)
   2    a wrong argument, or a file, model or browser that cannot be used
   130  interrupted"""
 

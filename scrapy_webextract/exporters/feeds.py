@@ -53,8 +53,8 @@ class CsvExporter(CsvItemExporter):
     def __init__(self, file: BytesIO, **kwargs: Any) -> None:
         # A resumed crawl appends to its file, which has its header already.
         is_appending = file.seekable() and file.tell() > 0
-        kwargs = {"join_multivalued": SEPARATOR, "errors": "replace", "include_headers_line": not is_appending} | kwargs
-        super().__init__(file, **kwargs)
+        defaults: dict[str, Any] = {"join_multivalued": SEPARATOR, "errors": "replace"}
+        super().__init__(file, **(defaults | {"include_headers_line": not is_appending} | kwargs))
 
     def export_item(self, item: Any) -> None:
         if self.fields_to_export is None:

@@ -33,6 +33,11 @@ def cell(value: Any, separator: str = SEPARATOR) -> Any:
     return value
 
 
+def cell_text(written: str) -> str:
+    """Without the apostrophe that `cell` put before it."""
+    return written[1:] if written.startswith("'") and _FORMULA.match(written, 1) else written
+
+
 class CsvWriter(Writer):
     _columns = columns_for(["input"])
 

@@ -46,8 +46,8 @@ def read_job(sources: str | Iterable[str], finished: str | Iterable[str] = ()) -
     rows: list[Row] = []
     for path in (path for source in _split_argument(finished) for path in _matching_files(source)):
         job.files.append(path)
-        if not _is_export(found := read_rows(path)):
-            raise ValueError(f"{path} is not an export: its rows have no status")
+        if not all(map(_is_exported, found := read_rows(path))):
+            raise ValueError(f"{path} is not an export: it has a row without a status")
         rows += found
         _add_export(found, STATUSES, job)
     _drop_finished_inputs(rows, job)
@@ -93,17 +93,20 @@ def _split_argument(argument: str | Iterable[str]) -> list[str]:
 def _add_file(path: Path, job: Job) -> None:
     job.files.append(path)
     rows = read_rows(path)
-    if rows and _is_export(rows):
-        job.inputs += [Input(name, parse_address(name)) for name in _unread_inputs(rows)]
-        _add_export(rows, ["ok"], job)
+    exported = list(filter(_is_exported, rows))
+    # A table of the user's own may have a status column too.
+    if exported and (len(exported) == len(rows) or {"input", "url"} <= exported[0].keys()):
+        job.inputs += [Input(name, parse_address(name)) for name in _unread_inputs(exported)]
+        job.inputs += _listed([row for row in rows if not _is_exported(row)])
+        _add_export(exported, ["ok"], job)
     elif inputs := _listed(rows):
         job.inputs += inputs
     else:
         raise ValueError(f"{path} holds no URL or DOI")
 
 
-def _is_export(rows: Sequence[Row]) -> bool:
-    return all(_status_of(row) in STATUSES and (row.get("input") or row.get("url")) for row in rows)
+def _is_exported(row: Row) -> bool:
+    return _status_of(row) in STATUSES and bool(row.get("input") or row.get("url"))
 
 
 def _status_of(row: Row) -> str:

@@ -20,6 +20,7 @@ _JSON_START = re.compile(r'\s*+(?:\{|\[\s*+[]{"])')
 _COMMENT = re.compile(
     r'\s*+"?(?:#|//)(?![0-9]*+"?[,;\t|].*?[0-9a-z])', re.IGNORECASE
 )  # but not a column of row numbers
+_FENCED = re.compile(r"\A```\w*\s(.*)```\s*\Z", re.DOTALL)  # as pasted from a chat
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//)")
 _OLD_DOI_END = re.compile(r";(?=2-[0-9A-Z#](?![\w-]))", re.IGNORECASE)  # as in ...3.0.CO;2-L
 _MISTYPED = re.compile(r"[^\s/]*+/\S*|[^\s.]++\.\S+")
@@ -31,7 +32,7 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
         text = html_to_unicode(None, path.read_bytes())[1]
         if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
             raise ValueError("it is not plain text; save it as CSV or as text, in UTF-8")
-        lines = [line.lstrip("\ufeff") for line in io.StringIO(text, newline=None)]
+        lines = [line.lstrip("\ufeff") for line in io.StringIO(_FENCED.sub(r"\1", text), newline=None)]
         opening = "".join(line for line in lines[:_HEADER_SEARCH_ROWS] if not _COMMENT.match(line))
         rows = _json_rows("".join(lines), path) if _JSON_START.match(opening) else _text_rows(lines, path)
     except (OSError, ValueError, RecursionError, csv.Error) as error:

@@ -2,20 +2,23 @@
 
 import re
 from bisect import bisect
+from itertools import islice
 
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.label.model import Lesson
 from scrapy_webextract.label.prelabels import LABELS
-from scrapy_webextract.page import Node, Page
+from scrapy_webextract.page import Block, Node, Page
 
 _NUMBERS = re.compile(r"\d+")
+_SERIAL_NUMBERS = re.compile(r"\d{3,}")
+_LOOKS = ("align", "bgcolor", "color", "size")  # all that tells the parts of an old site apart
 _LEAST_LIKENESS = 0.7
 _PROBABILITIES = (0.02, 0.2, 0.8)
 
 
 def template_of(page: Page) -> frozenset[str]:
     """The kinds of block-level element on a page, each with its parent's."""
-    pairs = {f"{_kind(node.parent)}>{_kind(node)}" for node in page.nodes if node.holder is node and node.parent}
+    pairs = {"<".join(_kinds(node, 2)) for node in page.nodes if node.holder is node and node.parent}
     return frozenset(_NUMBERS.sub("", pair) for pair in pairs)
 
 
@@ -40,7 +43,7 @@ def lesson_attributes(labelling: Labelling) -> list[list[str]]:
     before = ""
     for clue, marginals in zip(labelling.clues, labelling.marginals.tolist(), strict=True):
         block = clue.block
-        kinds = [_kind(node) for node, _ in zip(block.node.lineage(), range(4), strict=False)]
+        kinds = _kinds(block.node, 4)
         parent = block.node.parent or block.node
         levels = [bisect(_PROBABILITIES, marginal) for marginal in marginals]
         sequence.append([
@@ -58,5 +61,16 @@ def lesson_attributes(labelling: Labelling) -> list[list[str]]:
     return sequence
 
 
+def place_of(block: Block) -> str:
+    return "<".join(_kinds(block.node, 2))
+
+
+def _kinds(node: Node, count: int) -> list[str]:
+    # A browser adds tbody, and a lesson has to hold with and without one.
+    return [_kind(one) for one in islice((one for one in node.lineage() if one.tag != "tbody"), count)]
+
+
 def _kind(node: Node) -> str:
-    return f"{node.tag}.{node.attrs.get('class', '')[:60]}#{_NUMBERS.sub('', node.attrs.get('id', '')[:40])}"
+    get = node.attrs.get
+    classes, name = _SERIAL_NUMBERS.sub("", get("class", "")[:60]), _NUMBERS.sub("", get("id", "")[:40])
+    return f"{node.tag}.{classes}#{name}{''.join(get(look, '')[:10] for look in _LOOKS)}"

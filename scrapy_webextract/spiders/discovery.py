@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import urlsplit
 
 from lxml import etree
@@ -12,6 +13,7 @@ from lxml.html import HtmlElement
 from scrapy_webextract.inputs.addresses import Address, addresses_within, parse_address, url_identity
 from scrapy_webextract.spiders.links import (
     LINK_WORDS,
+    NUMBERED_ISSUE,
     Links,
     absolute,
     distinct,
@@ -21,16 +23,13 @@ from scrapy_webextract.spiders.links import (
     shape,
 )
 from scrapy_webextract.text import squeezed, tokens
-from scrapy_webextract.words import Phrases, table
+from scrapy_webextract.words import Phrases
 
 _STATUS = Phrases("status")
-_NUMBERED_ISSUE = re.compile(
-    rf"(?:^|\W)(?:{'|'.join(table('links')['numbering'])})\.? ?[0-9]{{1,4}}\b|№ ?[0-9]|第? ?[0-9]{{1,4}} ?[期卷巻号]",
-    re.IGNORECASE,
-)
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary", "doc-bibliography", "dialog")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ENTRY_TAGS = ("li", "article")
+_ENTRY_LINES = 5
 _FORWARD_ARROWS = ("›", "»", ">", "→", ">>")
 _TITLE_WORDS = 4
 _LONGEST_TEXT = 500
@@ -51,6 +50,9 @@ class _Link:
         return squeezed(self.text) in LINK_WORDS[name]
 
 
+_Holders = dict[HtmlElement, dict[Address, _Link]]  # the chosen links within each element
+
+
 def links_in_html(root: HtmlElement, url: str, resolver: str, is_input: bool) -> Links | None:
     """None for a page that stands in an article's place, and so is due a row.
 
@@ -59,7 +61,7 @@ def links_in_html(root: HtmlElement, url: str, resolver: str, is_input: bool) ->
     headings = [_text(element) for element in root.xpath("(//title)[1] | (//h1)[position() < 3]")]
     # What an error page or a misjudged article links to is not what the input stands for.
     if root.xpath("count(//meta[@name='citation_title']) = 1") or any(
-        _STATUS.within(tokens(text)) & _STATUS["missing"] for text in headings if not _NUMBERED_ISSUE.search(text)
+        _STATUS.within(tokens(text)) & _STATUS["missing"] for text in headings if not NUMBERED_ISSUE.search(text)
     ):
         return None
     links = list(_usable_links(root, url, resolver))
@@ -68,7 +70,7 @@ def links_in_html(root: HtmlElement, url: str, resolver: str, is_input: bool) ->
     taken = {link.address for link in (*next_pages, *listings)}
     articles = _article_links([link for link in links if not link.in_furniture and link.address not in taken])
     # Whoever names one issue wants that issue, not the archive in its menu.
-    if articles and any(_NUMBERED_ISSUE.search(text) or _opens_with(tokens(text), "contents") for text in headings):
+    if articles and any(NUMBERED_ISSUE.search(text) or _opens_with(tokens(text), "contents") for text in headings):
         listings = []
     listings = [link for link in listings if is_input or not link.in_furniture]
     found = Links(*(distinct(link.address for link in kind) for kind in (articles, listings, next_pages)))
@@ -116,39 +118,56 @@ def _article_links(links: list[_Link]) -> list[_Link]:
         link for link in on_site if not link.says("views") and (_reads_as_title(link) or shapes[shape(link.address)])
     ]
     for rank in ([link for link in on_site if link.says("views")], [link for link in links if link.address.doi]):
-        holders: dict[HtmlElement, set[Address]] = {}
+        holders: _Holders = {}
         for link in chosen:
             _enter(link, holders)
         for link in rank:
-            if not _repeats_entry(link.element, holders):
+            if not _repeats_entry(link, holders):
                 chosen.append(link)
                 _enter(link, holders)
     return chosen
 
 
-def _enter(link: _Link, holders: dict[HtmlElement, set[Address]]) -> None:
+def _enter(link: _Link, holders: _Holders) -> None:
     """Notes the link at each element around it. Two are as good as many."""
     for element in (link.element, *link.element.iterancestors()):
-        held = holders.setdefault(element, set())
+        held = holders.setdefault(element, {})
         if len(held) > 1 or link.address in held:
             break
-        held.add(link.address)
+        held[link.address] = link
 
 
-def _repeats_entry(element: HtmlElement, holders: dict[HtmlElement, set[Address]]) -> bool:
-    """Whether the nearest element around this one that holds a chosen link is one entry, not a list of them."""
-    if element in holders:
-        return len(holders[element]) == 1
-    branch = element
-    for holder in element.iterancestors():
+def _repeats_entry(link: _Link, holders: _Holders) -> bool:
+    """Whether the link belongs to an entry that has a chosen link already."""
+    branch = link.element
+    for holder in (link.element, *link.element.iterancestors()):
         if held := holders.get(holder):
-            if len(held) > 1:
-                return False
-            other = next((child for child in holder if child in holders), branch)
-            are_twins = (other.tag, other.get("class")) == (branch.tag, branch.get("class"))
-            return not (are_twins and (branch.tag in _ENTRY_TAGS or branch.get("class")))
+            if len(held) > 1:  # a list, whose entries may be runs of lines with no element around them
+                held = _held_by_heading(branch, holders)
+            elif holder is not branch:
+                other = next((child for child in holder if child in holders), branch)
+                if _kind(other) == _kind(branch) and (branch.tag in _ENTRY_TAGS or branch.get("class")):
+                    return False
+            # No entry has two DOIs, or two links that say the same.
+            return len(held) == 1 and not any(
+                (one.address.doi and link.address.doi) or one.text == link.text for one in held.values()
+            )
         branch = holder
     return False
+
+
+def _held_by_heading(line: HtmlElement, holders: _Holders) -> dict[Address, _Link]:
+    """The chosen links of the line that opens this line's entry."""
+    passed = {_kind(line)}
+    for earlier in islice(line.itersiblings(etree.Element, preceding=True), _ENTRY_LINES):
+        if earlier in holders:
+            return {} if _kind(earlier) in passed else holders[earlier]
+        passed.add(_kind(earlier))
+    return {}
+
+
+def _kind(element: HtmlElement) -> tuple[str, str | None]:
+    return element.tag, element.get("class")
 
 
 def _reads_as_title(link: _Link) -> bool:
@@ -165,7 +184,7 @@ def _reads_as_title(link: _Link) -> bool:
 def _leads_to_listing(link: _Link) -> bool:
     if link.says("issues") or re.fullmatch(r"(?:1[89]|20)[0-9]{2}", link.text):
         return True
-    numbered = _NUMBERED_ISSUE.search(link.text)
+    numbered = NUMBERED_ISSUE.search(link.text)
     return numbered is not None and len(tokens(link.text[: numbered.start()])) < 3
 
 

@@ -17,13 +17,13 @@ from scrapy_webextract.spiders.links import Links, distinct, is_skipped, linked_
 
 _ROOTS = ("rss", "feed", "RDF", "urlset", "sitemapindex")
 _ROOT_TAG = rf"<(?:\w+:)?(?:{'|'.join(_ROOTS)})[\s>]"
-_OPENING = re.compile(rf"[^<]*+(?:<[?!](?:--.*?--|[^>]*+)>\s*+)*+{_ROOT_TAG}".encode(), re.DOTALL)
+_OPENING = re.compile(rf"[^<]*+(?:<[?!](?:--.*?--|[^>\[]*+(?:\[.*?\]\s*+)?)>\s*+)*+{_ROOT_TAG}".encode(), re.DOTALL)
 _IN_EMPTY_PAGE = re.compile(rf"<body>\s*{_ROOT_TAG}".encode(), re.IGNORECASE)
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
 _START = 4096  # bytes
 
 
-def is_feed(body: bytes) -> bool:
+def _is_feed(body: bytes) -> bool:
     """Goes by content, since feeds are served under every type, text/html among them."""
     return bool(_OPENING.match(body[:_START].replace(b"\0", b"")))
 
@@ -67,7 +67,7 @@ def _parsed(body: bytes) -> etree._Element | None:
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
         except zlib.error:
             return None
-    if not is_feed(body):
+    if not _is_feed(body):
         return None
     if len(body) > MAX_BYTES:
         raise LimitError(f"The feed or sitemap is larger than {MAX_BYTES >> 20} MB.")

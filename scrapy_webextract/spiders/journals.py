@@ -22,9 +22,10 @@ from scrapy_webextract.page import LimitError
 from scrapy_webextract.service import article_of
 from scrapy_webextract.spiders.claims import Claims
 from scrapy_webextract.spiders.discovery import links_in_html
-from scrapy_webextract.spiders.feeds import is_feed, is_rendered_feed, links_in_feed
+from scrapy_webextract.spiders.feeds import is_rendered_feed, links_in_feed
 from scrapy_webextract.spiders.linger import Linger
 from scrapy_webextract.spiders.links import Links
+from scrapy_webextract.spiders.listings import is_issue, may_be_front_page
 from scrapy_webextract.spiders.trail import CARRIED_LINKS, Step, Trail
 from scrapy_webextract.tally import DUPLICATE
 from scrapy_webextract.text import squeezed
@@ -96,8 +97,7 @@ class JournalsSpider(Spider):
             return
         article = await article_of(response, self.crawler)
         response.meta["webextract"] = False  # rows are complete here, and a status row is not about this page
-        read = self._article if article.status == "ok" and not is_feed(response.body) else self._other
-        for output in read(trail, article, response):
+        for output in self._read(trail, article, response):
             yield output
 
     def failed(self, failure: Failure) -> Iterator[Any]:
@@ -145,12 +145,14 @@ class JournalsSpider(Spider):
         row |= {"status": DUPLICATE, "reason": "The article has a row already, under another input."}
         return self._go_on(replace(trail, last_resort=row))
 
-    def _other(self, trail: Trail, article: Article, response: Response) -> Iterator[Any]:
-        """A page that is no article: a list of them, an obstacle, or neither."""
+    def _read(self, trail: Trail, article: Article, response: Response) -> Iterator[Any]:
+        """A page is an article, a list of them, an obstacle, or none of these."""
         try:
             links = self._links(response, article, trail)
         except LimitError as error:
             return self._go_on(trail, asdict(Article(response.url, "failed", str(error))))
+        if links is None and article.status == "ok":
+            return self._article(trail, article, response)
         # A link that turns out to be a download is skipped like one that says so.
         is_download = not isinstance(response, HtmlResponse) and trail.step["kind"] != "doi" and bool(response.body)
         if links is None and not is_download:
@@ -185,9 +187,19 @@ class JournalsSpider(Spider):
         if trail.step["kind"] == "doi":  # it names one work: what its page links to is other work
             return None
         links = links_in_feed(response.body, response.url, self._resolver)
-        if links is None and article.status == "not_article" and isinstance(response, HtmlResponse):
+        if links is not None or not isinstance(response, HtmlResponse):
+            return links
+
+        def in_page() -> Links | None:
             return links_in_html(response.selector.root, response.url, self._resolver, trail.is_input)
-        return links
+
+        if article.status == "not_article":
+            return in_page()
+        if article.status != "ok" or self.settings.getbool("WEBEXTRACT_ASSUME_ARTICLE"):
+            return None
+        if is_issue(article):
+            return in_page() or None
+        return links if may_be_front_page(article) and (links := in_page()) and links.listings else None
 
     def _new_steps(self, links: Links, trail: Trail) -> Iterator[Step]:
         depth, page = trail.step["depth"], trail.step["page"]

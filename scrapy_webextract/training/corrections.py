@@ -1,70 +1,91 @@
 """A user's corrected export, paired with the pages that the crawl saved."""
 
-import json
 import re
-from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from w3lib.encoding import html_to_unicode
-
 from scrapy_webextract.article import MAIN_FIELDS
+from scrapy_webextract.exporters.table import cell_text
+from scrapy_webextract.inputs.lists import read_rows
 from scrapy_webextract.page import Document
 from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.tally import STATUSES, UNREAD
 from scrapy_webextract.training.examples import Example, Expected
 
-_ISO_DATE = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?")
-_BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")
+# A spreadsheet adds a time of day, or changes the dashes.
+_YEAR_FIRST = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2})(?:[T ][0-9:.Z+-]+)?)?)?")
+_NO_VALUE = ("", "null", "none", "n/a", "na", "#n/a", "-")
 
 
 def load_examples(items: Path, pages: Path) -> list[Example]:
     """Raises ValueError with a message for the user."""
-    files = {Document.load(file).url: file for file in sorted(pages.glob(f"*{SUFFIX}"))}
-    if not files:
-        raise ValueError(f"{pages} holds no saved pages: crawl with WEBEXTRACT_SAVE_PAGES set to that folder")
-    examples = {}
-    for where, item in _read_items(items):
-        url = item.get("url")
-        if not isinstance(url, str):
-            raise ValueError(f"{where}: the item has no url")
-        if item.get("status") in ("failed", "blocked") and not any(item.get(name) for name in MAIN_FIELDS):
-            continue
-        if url not in files:
-            raise ValueError(f"{where}: {pages} has no saved page for {url}")
-        examples[url] = Example(files[url], _expected(item, where))
-    if not examples:
-        raise ValueError(f"{items} holds no item with a saved page")
-    return list(examples.values())
-
-
-def _read_items(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """JSON Lines, also after an editor has spread an item over several lines or made an array of them."""
-    text = html_to_unicode(None, file.read_bytes())[1]
-    decoder, position, line = json.JSONDecoder(strict=False), 0, 1
-    while (start := _BETWEEN_ITEMS.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", position, start)
+    expectations = {}
+    for number, row in enumerate(read_rows(items), 1):
+        if not (url := _text(row.get("url"))):
+            raise ValueError(f"{items}: row {number} has no url")
         try:
-            item, position = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise ValueError(f"{file}, line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
-        if not isinstance(item, dict):
-            raise ValueError(f"{file}, line {line}: an item must be a JSON object")
-        yield f"{file}, line {line}", item
-        line += text.count("\n", start, position)
+            if expected := _expected(row):
+                expectations[url] = expected
+        except ValueError as error:
+            raise ValueError(f"{items}, row {number} ({url}): {error}") from None
+    if not expectations:
+        raise ValueError(f"{items} holds no row with any of the fields {', '.join(MAIN_FIELDS)}")
+    files = _saved_pages(set(expectations), pages)
+    return [Example(files[url], expected) for url, expected in expectations.items()]
 
 
-def _expected(item: dict[str, Any], where: str) -> Expected:
+def _saved_pages(urls: set[str], folder: Path) -> dict[str, Path]:
+    if not (saved := sorted(folder.glob(f"*{SUFFIX}"))):
+        raise ValueError(f"{folder} holds no saved pages: crawl with WEBEXTRACT_SAVE_PAGES set to that folder")
+    files, damage = {}, ""
+    for file in saved:
+        try:
+            if (url := Document.load(file).url) in urls:
+                files[url] = file
+        except ValueError as error:
+            damage = f" ({error})"
+        if len(files) == len(urls):
+            return files
+    raise ValueError(f"{folder} has no saved page for {min(urls - files.keys())}{damage}")
+
+
+def _expected(row: dict[str, Any]) -> Expected | None:
+    """None for a row that says nothing about a page."""
+    readers = {"author": _authors, "date": _date}
+    fields = {name: readers.get(name, _text)(row[name]) for name in MAIN_FIELDS if name in row}
+    status = (_text(row.get("status")) or "ok").lower()
+    if status not in STATUSES:
+        raise ValueError(f"status must be one of {', '.join(STATUSES)}, not {status!r}")
     # Whoever fills in an author, a date or an abstract means that the page is an article.
-    if item.get("status") == "not_article" and not any(item.get(name) for name in ("author", "date", "abstract")):
+    if status == "not_article" and not any(fields.get(name) for name in ("author", "date", "abstract")):
         return {"status": "not_article", "kind": "other"}
-    expected = {name: item[name] or None for name in MAIN_FIELDS if name in item}
-    for name, value in expected.items():
-        if name == "author" and value and not (isinstance(value, list) and all(isinstance(one, str) for one in value)):
-            raise ValueError(f'{where}: author must be a list of names, such as ["Ada Lovelace"], not {value!r}')
-        if name == "date" and value:
-            if not _ISO_DATE.fullmatch(written := str(value).strip()):
-                raise ValueError(f"{where}: date must be written as 2019, 2019-05 or 2019-05-03, not {value!r}")
-            expected[name] = [written]
-        elif name != "author" and value and not isinstance(value, str):
-            raise ValueError(f"{where}: {name} must be text, not {value!r}")
-    return {"status": "ok", "kind": "article", **expected}
+    if not fields or (status in UNREAD and not any(fields.values())):
+        return None
+    return {"status": "ok", "kind": "article", **fields}
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, list | dict) and value:
+        raise ValueError(f"{value!r} stands where text is expected")
+    text = cell_text(str(value or "")).strip()
+    return None if text.lower() in _NO_VALUE else text
+
+
+def _authors(value: Any) -> list[str] | None:
+    names = value if isinstance(value, list) else re.split("[;\n]", _text(value) or "")
+    names = list(filter(None, map(_text, names)))
+    if len(names) == 1 and sum(" " in part.strip() for part in names[0].split(",")) > 1 and isinstance(value, str):
+        raise ValueError(f"authors must be parted by semicolons, or be a JSON list, not {value!r}")
+    return names or None
+
+
+def _date(value: Any) -> list[str] | None:
+    if not (written := _text(value)):
+        return None
+    if found := _YEAR_FIRST.fullmatch(written):
+        with suppress(ValueError):
+            whole = date(*(int(part or 1) for part in found.groups())).isoformat()
+            return [whole[: 1 + 3 * (found.lastindex or 1)]]
+    raise ValueError(f"date must be written as 2019, 2019-05 or 2019-05-03, not {written!r}")

@@ -1,6 +1,7 @@
 """Teaching a model from a user's corrected items, and measuring one against them."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,23 +9,20 @@ from tqdm import tqdm
 
 from scrapy_webextract.article import MAIN_FIELDS, Article
 from scrapy_webextract.extraction import analyse_evidence, extract_document
+from scrapy_webextract.fields.reading import Reading
+from scrapy_webextract.fields.taught import date_parts, name_parts
 from scrapy_webextract.label.crf import Crf
-from scrapy_webextract.label.evidence import gather_evidence
+from scrapy_webextract.label.evidence import Evidence, gather_evidence
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.label.lessons import lesson_attributes, likeness, template_of
 from scrapy_webextract.label.model import Lesson, Model, load_model
-from scrapy_webextract.label.prelabels import ABSTRACT, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.label.prelabels import BEFORE, BYLINE, DATE
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import build_page
 from scrapy_webextract.training.alignment import align
-from scrapy_webextract.training.corrections import load_examples
 from scrapy_webextract.training.examples import Example, Expected
 from scrapy_webextract.training.fitting import Sequence, fit_crf
-from scrapy_webextract.training.judging import is_right
-
-__all__ = ["Evaluation", "Example", "evaluate", "load_examples", "teach"]
-
-_SHOWN_BY = {"title": {TITLE}, "author": {BYLINE}, "date": {DATE, BYLINE}, "abstract": {ABSTRACT}, "body": {BODY}}
+from scrapy_webextract.training.judging import is_named, is_right
 
 
 @dataclass
@@ -34,65 +32,95 @@ class Evaluation:
 
 
 @dataclass
-class _Group:
+class Group:
     """The examples of one template."""
 
     template: frozenset[str]
+    examples: list[Example] = field(default_factory=list)
     sequences: list[Sequence] = field(default_factory=list)
-    fields: set[str] = field(default_factory=set)
+    faults: Counter[str] = field(default_factory=Counter)  # of the untaught model, by field
+    lesson: Lesson | None = None
 
 
-def teach(examples: list[Example], output: Path, base: str | None = None) -> None:
+def teach(examples: list[Example], output: Path, base: str | None = None) -> list[Group]:
     """Write a model that is `base`, or the shipped one, with a lesson for each template that it gets wrong."""
     model = load_model(base)
-    untaught = Model(model.crf, model.lexicon, model.trees)
-    groups: list[_Group] = []
-    for example in tqdm(examples, "Reading pages", disable=None):
-        evidence = gather_evidence(build_page(example.document()), Options())
-        if not evidence.clues:
-            continue
-        template, expected = template_of(evidence.page), example.expected
-        group = next(
-            (group for group in groups if likeness(group.template, template) or likeness(template, group.template)),
-            None,
-        )
-        if group is None:
-            groups.append(group := _Group(template))
-        group.template &= template
-        labels = align(evidence, expected)
-        group.sequences.append((lesson_attributes(Labelling(evidence, untaught)), labels))
-        # A field that the model already reads right is left to it, and one that no block shows cannot be taught.
-        for name, right in _judge(analyse_evidence(evidence, Options(), untaught).article, expected).items():
-            if not right and (name == "status" or not expected[name] or _SHOWN_BY[name] & set(labels)):
-                group.fields.add(name)
-    lessons = [
-        Lesson(
-            group.template, sorted(group.fields), Crf(fit_crf(group.sequences, "lbfgs", c2=0.02, max_iterations=200))
-        )
-        for group in tqdm(groups, "Fitting", disable=None)
-        if group.fields
-    ]
-    Model(model.crf, model.lexicon, model.trees, [*model.lessons, *lessons]).save(output)
+    untaught = replace(model, lessons=[])
+    groups: list[Group] = []
+    for example in tqdm(examples, "Reading pages", disable=None, leave=False):
+        if (evidence := _evidence(example)).clues:
+            group = _group_for(template_of(evidence.page), groups)
+            group.examples.append(example)
+            group.sequences += _sequences(Labelling(evidence, untaught), example.expected)
+            group.faults.update(_faults(evidence, untaught, example.expected))
+    for group in tqdm(groups, "Fitting", disable=None, leave=False):
+        group.lesson = _lesson(group, untaught) if group.faults else None
+    replace(model, lessons=[*model.lessons, *(group.lesson for group in groups if group.lesson)]).save(output)
+    return groups
 
 
 def evaluate(examples: list[Example], options: Options) -> Evaluation:
     results: dict[str, list[bool]] = {name: [] for name in ("status", *MAIN_FIELDS, "record")}
     misses = []
-    for example in tqdm(examples, "Extracting", disable=None):
+    for example in tqdm(examples, "Extracting", disable=None, leave=False):
         article = extract_document(example.document(), options)
         judged = _judge(article, example.expected)
         for name, right in judged.items():
             results[name].append(right)
             if not right:
                 wanted = example.expected[name]
-                misses.append(
-                    (article.url, name, getattr(article, name), wanted[0] if name == "date" and wanted else wanted)
-                )
+                wanted = wanted[0] if name == "date" and wanted else wanted
+                misses.append((article.url, name, getattr(article, name), wanted))
         if record := [right for name, right in judged.items() if name not in ("status", "body")]:
             results["record"].append(all(record))
-    return Evaluation(
-        {name: (sum(rights) / len(rights), len(rights)) for name, rights in results.items() if rights}, misses
-    )
+    scores = {name: (sum(rights) / len(rights), len(rights)) for name, rights in results.items() if rights}
+    return Evaluation(scores, misses)
+
+
+def _evidence(example: Example) -> Evidence:
+    return gather_evidence(build_page(example.document()), Options())
+
+
+def _group_for(template: frozenset[str], groups: list[Group]) -> Group:
+    for group in groups:
+        if likeness(group.template, template) or likeness(template, group.template):
+            group.template &= template
+            return group
+    groups.append(Group(template))
+    return groups[-1]
+
+
+def _sequences(labelling: Labelling, expected: Expected) -> list[Sequence]:
+    """The page's blocks as one chain, and each of its names and dates as another."""
+    labels, reading = align(labelling.evidence, expected), Reading(labelling)
+    sequences = [(lesson_attributes(labelling), labels)]
+    for name in name_parts(reading, [position for position, label in enumerate(labels) if label == BYLINE]):
+        is_author = any(is_named(name.value, author) for author in expected["author"])
+        sequences.append(([name.attributes], [BYLINE if is_author else BEFORE]))
+    for date in date_parts(reading) if "date" in expected else ():
+        sequences.append(([date.attributes], [DATE if is_right("date", date.value, expected) else BEFORE]))
+    return sequences
+
+
+def _lesson(group: Group, untaught: Model) -> Lesson | None:
+    """It decides only the fields that it reads better than the untaught model does."""
+    crf = Crf(fit_crf(group.sequences, "lbfgs", c2=0.02, max_iterations=200))
+    fields = sorted(group.faults)
+    while fields:  # again after each one is dropped, since a title or abstract is kept out of the body
+        taught = replace(untaught, lessons=[lesson := Lesson(group.template, fields, crf)])
+        faults = Counter(name for one in group.examples for name in _faults(_evidence(one), taught, one.expected))
+        fields = [name for name in fields if faults[name] < group.faults[name]]
+        if fields == lesson.fields:
+            return lesson
+    return None
+
+
+def _faults(evidence: Evidence, model: Model, expected: Expected) -> list[str]:
+    article = analyse_evidence(evidence, Options(), model).article
+    if article.status != "ok":  # a wrong verdict hides fields that may be right
+        fields = analyse_evidence(evidence, Options(assume_article=True), model).article
+        article = replace(fields, status=article.status)
+    return [name for name, right in _judge(article, expected).items() if not right]
 
 
 def _judge(article: Article, expected: Expected) -> dict[str, bool]:
