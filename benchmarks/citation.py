@@ -15,6 +15,7 @@ from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy_webextract import Article, extract
+from scrapy_webextract.citation.venue import find_issns
 from scrapy_webextract.fields.date_text import DateReader
 from scrapy_webextract.fields.names import same_person
 from scrapy_webextract.metadata import Metadata, clean, read_metadata
@@ -53,9 +54,10 @@ def is_right(field: str, got: Any, wanted: list[str], url: str) -> bool:
         case "pages":
             return word_set(got.split("-")[0]) == word_set(re.split("[-–]", wanted[0])[0])
         case "issn":
-            return bool({issn.replace("-", "") for issn in got} & {issn.replace("-", "").upper() for issn in wanted})
+            return not set(got).isdisjoint(find_issns(wanted))
         case "publisher":
-            return overlap(word_set(got), word_set(wanted[0])) == 1
+            initials = "".join(word[0] for word in wanted[0].split() if word[0].isupper())
+            return overlap(word_set(got), word_set(wanted[0])) == 1 or got.split()[0] == initials
         case "keywords" | "affiliations":
             return overlap(word_set(*got), word_set(*wanted)) >= 0.8
         case "pdf_url":

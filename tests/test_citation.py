@@ -9,6 +9,7 @@ from support.pages import ABSTRACT, AUTHORS, BODY, TITLE, content, page
 
 from scrapy_webextract import Article, extract
 from scrapy_webextract.citation import add_citation
+from scrapy_webextract.citation.people import split_name
 from scrapy_webextract.metadata import read_metadata
 from scrapy_webextract.page import Document, build_page
 
@@ -165,12 +166,20 @@ def test_other_works_lend_nothing(parts):
         ),
         ("《潮汐学报》2021年 第12卷 第3期 201-214页", ("潮汐学报", "12", "3", "201-214")),
         ("Vol. 12 No. 3 (2021): Journal of Tides", ("Journal of Tides", "12", "3", None)),
+        ("<table><tr><th>刊 名</th><td>潮汐研究 2021年12卷3期</td></tr></table>", ("潮汐研究", "12", "3", None)),
+        ("Current Tides, Volumes 5–6, Pages 201–214", ("Current Tides", "5–6", None, "201-214")),
+        ("Citation: Archives of Mud, Volume 12, Issues 1–3", ("Archives of Mud", "12", "1–3", None)),
         ("Posted 4 May 2021, 10:15 GMT", (None,) * 4),
         ("Funded by the Tidal Trust, grant no. 4417", (None,) * 4),
     ],
 )
 def test_journal_volume_issue_and_pages(line, expected):
     assert place(cited(line)) == expected
+
+
+def test_the_issues_pages_are_not_the_articles():
+    article = cited("Pages 201-214", above="<p>Tides</p><p>Volume 12, Issue 3</p><p>Pages 150-290</p>")
+    assert place(article) == ("Tides", "12", "3", "201-214")
 
 
 def test_an_abbreviation_gives_way_to_the_full_name():
@@ -185,7 +194,7 @@ def test_issns_need_their_check_digit():
 @pytest.mark.parametrize(
     ("parts", "publisher"),
     [
-        ({"line": "Publisher: Saltmarsh"}, "Saltmarsh"),
+        ({"line": "Publisher: Saltmarsh, Port Ansel"}, "Saltmarsh"),
         (
             {"below": "<p>© The Authors. Published by Saltmarsh Ltd on behalf of the Tidal Society.</p>"},
             "Saltmarsh Ltd",
@@ -237,6 +246,7 @@ def test_a_pdf_needs_a_web_address(href):
         ("Tobias Lindqvist Jr.", "Tobias", "Lindqvist"),
         ("Анна Петровна Зуева", "Анна Петровна", "Зуева"),
         ("김민준", "민준", "김"),
+        ("Lucía Ferrer S.", "Lucía", "Ferrer S."),
         ("Sukarni", None, "Sukarni"),
         ("The Tidal Flats Consortium", None, None),
     ],
@@ -244,6 +254,10 @@ def test_a_pdf_needs_a_web_address(href):
 def test_given_and_family_name(name, given, family):
     (author,) = cited(authors=[name]).author_details
     assert (author["name"], author["given"], author["family"]) == (name, given, family)
+
+
+def test_chinese_names_open_with_the_family_name():
+    assert [split_name(name, language="zh") for name in ("林小舟", "欧阳舟")] == [("小舟", "林"), ("舟", "欧阳")]
 
 
 def test_metadata_knows_a_double_family_name():
@@ -278,10 +292,15 @@ NORTH, PORT = "University of Münden", "Institute for Coastal Research, Port Ans
             [[PORT], [NORTH], [NORTH]],
         ),
         (f"<p>{{}}</p><p>{NORTH}</p><p>{{}}</p><p>{{}}</p><p>{PORT}</p>", "", [[NORTH], [], [PORT]]),
+        (
+            "{}, Software,<sup>2</sup> {}, {}, Data,<sup>1</sup>",
+            f"<p>1 {NORTH}</p><p>2 {PORT}</p>",
+            [[PORT], [], [NORTH]],
+        ),
         ("{}, {}, {}", NORTH, [[NORTH]] * 3),
         ("{}, {}, {}", f"<p>{NORTH}</p><p>{PORT}</p>", [[]] * 3),
     ],
-    ids=["numbers", "letters", "beside", "shared", "whose is not said"],
+    ids=["numbers", "letters", "beside", "after roles", "shared", "whose is not said"],
 )
 def test_affiliations(byline, line, expected):
     assert details(cited(line, byline=byline.format(*AUTHORS)), "affiliations") == expected

@@ -5,7 +5,7 @@ from scrapy_webextract.citation.bibtex import own_entry
 from scrapy_webextract.citation.byline import add_shown_details
 from scrapy_webextract.citation.doi import doi_in_address, find_doi, shown_doi, stated_doi
 from scrapy_webextract.citation.keywords import loose_keywords, shown_keywords, stated_keywords
-from scrapy_webextract.citation.locator import page_range, shown_locators
+from scrapy_webextract.citation.locator import own_pages, page_range, shown_locators
 from scrapy_webextract.citation.pdf import absolute, linked_pdf
 from scrapy_webextract.citation.people import describe_authors
 from scrapy_webextract.citation.stated import (
@@ -44,6 +44,8 @@ def add_citation(
     article.author_details = describe_authors(article.author, metadata, language, in_scripts)
     if is_scholarly:
         add_stated(article, metadata)
+        if article.publisher == article.journal:  # indexes that do not know the publisher repeat the journal
+            article.publisher = None
         _add_shown(article, around, metadata)
     if in_scripts:
         _add_scripted(article, page, metadata)
@@ -56,12 +58,10 @@ def _add_shown(article: Article, around: Surroundings, metadata: Metadata) -> No
         _add_bibtex(article, own_entry(around))
     article.doi = article.doi or shown_doi(around)
     if not (article.journal and article.volume and article.pages):
-        locators = shown_locators(around, article.doi)
-        if agreeing := [one for _, one in locators if not article.volume or one.volume == article.volume]:
-            article.volume = article.volume or next((one.volume for one in agreeing if one.volume), None)
-            article.issue = article.issue or next((one.issue for one in agreeing if one.issue), None)
-            ranges = sorted((one.pages for one in agreeing if one.pages), key=lambda pages: "-" not in pages)
-            article.pages = article.pages or next(iter(ranges), None)
+        locators = shown_locators(around, article.doi, article.volume)
+        article.volume = article.volume or next((one.volume for _, one in locators if one.volume), None)
+        article.issue = article.issue or next((one.issue for _, one in locators if one.issue), None)
+        article.pages = article.pages or own_pages([one for _, one in locators])
         article.journal = article.journal or shown_journal(around, locators, metadata.all("og:site_name"))
     article.issn = article.issn or shown_issns(around)
     article.publisher = article.publisher or shown_publisher(around)

@@ -17,13 +17,19 @@ from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES
 
 _FARTHEST_NAME = 3000  # characters from one name to the next
-_LEGEND_BLOCKS = 40
+_LEGEND_BLOCKS = 30
+_LONGEST_GAP = 30
 _LONGEST_AFFILIATION = 400
 _MARKS = re.compile(r"(?:[ ,^()\[\]*∗†‡§¶#✉]|\d{1,2}(?![\d-])|\b[a-z]\b|, [A-Z][A-Za-z.]{0,3}[A-Z]\b)*+")
 _ENDS_A_WORD = re.compile(r"[a-z]{2}|[ß-ÿ]")  # a single plain letter is a mark
+_BEFORE_RAISED = re.compile(r",[^\n^]{1,300}+(?=\^)")
 _MARK_LINES = re.compile(r"[^\n]{0,20}((?:\n[\^ ]{0,2}\d{1,2}(?=\n))+)")
 _MARK = re.compile(r"\d{1,2}|\b[a-z]\b")
-_LEGEND_MARK = re.compile(r"(?:^|\^ ?|(?<=[;；] ))[\[(]?(\d{1,2}|[a-z](?![\w.]))[.)\]]?[ \n]{0,2}(?=[^\W\da-z])", re.M)
+_LEGEND_MARK = re.compile(
+    r"(?:^|\^ ?|(?<=[;；] )|(?<=[\u4e00-\u9fff] )(?=\d\.))"
+    r"[\[(]?(\d{1,2}|[a-z](?![\w.]))[.)\]]?[ \n]{0,2}(?=[^\W\da-z])",
+    re.M,
+)
 _CONTACT = re.compile(r"[.,;]? ?\(?(?:[Ee]-?mail\b|Electronic address|\S{1,60}@)")
 _INSTITUTION, _EMPLOYER, _NOT_EMPLOYER = CUES["affiliation"], CITING["employer"], CITING["not_employer"]
 
@@ -38,7 +44,7 @@ class _Spread:
         for block in blocks:
             before, is_open = "\n", False
             for text, node in block.runs:
-                if piece := plain(text):
+                if not text.isspace() and (piece := plain(text)):
                     if node.within & SUP:
                         piece = "^" + piece
                     continues = piece[0] in ",.;" or (is_open and _ENDS_A_WORD.match(text) and piece[0] != "^")
@@ -89,12 +95,12 @@ def _affiliations(
     byline: list[_Place], again: list[_Place], text: str, authors: list[AuthorDetails], around: Surroundings
 ) -> dict[int, list[str]]:
     legend = _legend(text[byline[0].end :]) if byline else {}
-    if found := _by_marks(byline, text, legend) or _by_marks(again, text, legend):
+    if legend and (found := _by_marks(byline, text, legend) or _by_marks(again, text, legend)):
         return found
     found = _beside_names(byline, text, authors, again[0].start if again else len(text))
     if len(found) < len(again):
         found = max(found, _beside_names(again, text, authors, len(text)), key=len)
-    for heading in () if found else around.containing("affiliation", "author information", "author details", limit=6):
+    for heading in () if found else around.containing("affiliation", "author information", "author details", limit=15):
         if len(heading.text) < 40 and heading.index > around.anchor and not heading.link_length:
             following = around.blocks[heading.index : heading.index + _LEGEND_BLOCKS]
             section = _Spread(b for b in following if len(b.text) < 600).text
@@ -120,6 +126,8 @@ def _find_names(authors: list[AuthorDetails], text: str, at: int) -> list[_Place
                 else text.find(f"\n{form}", at, stop) + 1 or text.find(form or name, at, stop)
             )
             if form and start >= 0:
+                # A card with the author's details may follow at once, and open with the name again.
+                start = text.find(f"\n{form}\n", start, start + len(form) * 2 + _LONGEST_GAP) + 1 or start
                 at = start + len(form)
                 places.append(_Place(position, start, at))
                 break
@@ -127,14 +135,17 @@ def _find_names(authors: list[AuthorDetails], text: str, at: int) -> list[_Place
 
 
 def _by_marks(places: list[_Place], text: str, legend: dict[str, str]) -> dict[int, list[str]]:
-    marks = ((place.author, _marks_after(text, place.end)) for place in places if legend)
+    stops = [*(place.start for place in places[1:]), len(text)]
+    marks = ((one.author, _marks_after(text, one.end, stop)) for one, stop in zip(places, stops, strict=False))
     return {author: own for author, after in marks if (own := [legend[mark] for mark in after if mark in legend])}
 
 
-def _marks_after(text: str, end: int) -> list[str]:
-    on_the_line = _MARKS.match(text, end, end + 80)
-    if marks := _MARK.findall(on_the_line[0] if on_the_line else ""):
-        return marks
+def _marks_after(text: str, end: int, next_name: int) -> list[str]:
+    """They follow the name, or its degrees and roles, or stand on lines of their own."""
+    raised = _BEFORE_RAISED.match(text, end, next_name)
+    for start in (end, raised.end()) if raised else (end,):
+        if (on_the_line := _MARKS.match(text, start, start + 80)) and (marks := _MARK.findall(on_the_line[0])):
+            return marks
     below = _MARK_LINES.match(text, end)
     return _MARK.findall(below[1]) if below else []
 
@@ -195,5 +206,6 @@ def _affiliation(line: str, expected: bool = False) -> str | None:
     words = tokens(line)
     cues = CITING.within(words)
     is_named = (expected and "," in line) or cues & _EMPLOYER or CUES.within(words) & _INSTITUTION
-    is_sentence = cues & _NOT_EMPLOYER or line[:1].islower() or "affiliations" in words or "©" in line
+    runs_on = line.partition("(")[0].count(")")  # into the next author's entry
+    is_sentence = runs_on or cues & _NOT_EMPLOYER or line[:1].islower() or "affiliations" in words or "©" in line
     return line.replace("^", "") if is_named and len(words) > 1 and not is_sentence else None

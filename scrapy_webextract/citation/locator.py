@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from scrapy_webextract.citation.surroundings import DIGIT, Surroundings, parted
 from scrapy_webextract.citation.vocabulary import any_of
@@ -28,7 +29,7 @@ def _after(key: str, value: str) -> tuple[frozenset[str], re.Pattern[str]]:
 
 
 _LABELLED = (
-    _after("volume", r"(?P<volume>\d{1,4}(?!\d)|(?-i:[IVXLC]{1,7}\b))"),
+    _after("volume", r"(?P<volume>\d{1,4}(?:–\d{1,3})?(?!\d)|(?-i:[IVXLC]{1,7}\b))"),
     _after("article_number", _PAGES),
     _after("issue", _ISSUE + r"(?!\d)"),
     _after("pages", _PAGES),
@@ -46,6 +47,7 @@ _COMPACT = tuple(map(re.compile, (
     rf"(?:{_YEAR}[;,)]|[^\W\d]\.?,?) (?!{_YEAR}){_VOLUME}, {_RANGE}",
 )))  # fmt: skip
 _PAGES_AFTER_NUMBER = re.compile(rf"[:,]? ?(?!{_YEAR}){_RANGE}")
+_NUMBER_RANGE = re.compile(r"(\d+)-(\d+)")
 _VOLUME_BEFORE_LABEL = re.compile(rf"(?<=[^\W\d] )(?!{_YEAR}){_VOLUME}, $")
 
 
@@ -95,19 +97,31 @@ def page_range(first: str | None, last: str | None = None) -> str | None:
     return f"{first}-{last}" if last and last != first else first
 
 
-def shown_locators(around: Surroundings, doi: str | None) -> list[tuple[int, Locator]]:
-    """The lines that agree on the article's place, surest first, each with its block's index."""
+def own_pages(locators: list[Locator]) -> str | None:
+    """The surest range. A page may also give the range of the whole issue, which holds the article's."""
+    pages = sorted((one.pages for one in locators if one.pages), key=lambda written: "-" not in written)
+    ranges = [(int(match[1]), int(match[2]), match[0]) for match in map(_NUMBER_RANGE.fullmatch, pages) if match]
+    inner = (
+        written
+        for first, last, written in ranges
+        if ranges[0][0] <= first and last <= ranges[0][1] and written != ranges[0][2]
+    )
+    return next(chain(inner, pages), None)
+
+
+def shown_locators(around: Surroundings, doi: str | None, volume: str | None) -> list[tuple[int, Locator]]:
+    """The lines that agree on the volume, surest first, each with its block's index."""
     lines = [(block, rest, True) for block, rest in around.self_citations]
     cited = {block for block, _, _ in lines}
     with_doi = set(around.containing(doi, limit=5) if doi else ())
     for block in around.near + sorted(with_doi.difference(around.near), key=around.distance):
-        if block.index != around.title_index and block not in cited and DIGIT.search(block.text):
+        may_agree = not volume or len(block.text) < 40 or volume in block.text
+        if may_agree and block.index != around.title_index and block not in cited and DIGIT.search(block.text):
             before = around.blocks[block.index - 1].text if block.index else ""
             # A term and its definition are two blocks.
             term = before if len(before) < 16 and len(block.text) < 16 and not DIGIT.search(before) else ""
             lines.append((block, f"{term} {parted(block)}".lstrip(), block in with_doi))
     found: list[tuple[int, Locator]] = []
-    volume = None
     for block, text, is_sure in sorted(lines, key=lambda line: not line[2]):
         if (locator := read_locator(text)) and (is_sure or (_is_plain(locator, text) and around.is_own(block))):
             volume = volume or locator.volume

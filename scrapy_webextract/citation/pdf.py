@@ -9,7 +9,7 @@ from scrapy_webextract.page import Block, Node, Page
 
 _BETWEEN_IDENTIFIERS = re.compile(r"[/?&=#]|\.(?=[a-z]+(?:$|[.?]))")
 _MOST_LINKS = 40
-_TOO_LITTLE = 2.0
+_TOO_LITTLE, _SURE = 2.0, 7.0  # scores
 
 
 def absolute(page: Page, href: str | None) -> str | None:
@@ -25,19 +25,18 @@ def absolute(page: Page, href: str | None) -> str | None:
 
 
 def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
-    says_pdf = {block.index for block in around.containing("pdf") if len(block.text) < 200}
     own = [*_BETWEEN_IDENTIFIERS.split((around.page.url or "").split("/", 3)[-1]), (doi or "").partition("/")[2]]
     identifiers = [name.lower() for name in own[:20] if len(name) > 3 and any(map(str.isdigit, name))]
     best, best_score, tried = None, _TOO_LITTLE, 0
+    says_pdf, last_index = False, -1
     for node, index in around.page.links:
-        href = node.attrs.get("href", "")
-        if (
-            index in says_pdf or "pdf" in href or "PDF" in href or node.attrs.get("type") == "application/pdf"
-        ) and href:
+        if index != last_index and index < len(around.blocks):
+            says_pdf, last_index = len(text := around.blocks[index].text) < 200 and "pdf" in text.lower(), index
+        if (href := node.attrs.get("href")) and (says_pdf or "pdf" in href or "PDF" in href):
             score = _score(node, index, around, identifiers)
             if score > best_score and (url := absolute(around.page, href)) and url != around.page.url:
                 best, best_score = url, score
-            if (tried := tried + 1) == _MOST_LINKS:
+            if (tried := tried + 1) == _MOST_LINKS or best_score >= _SURE:
                 break
     return best
 

@@ -23,6 +23,7 @@ _AFFILIATION_TAGS = (
     "bepress_citation_author_institution",
 )
 _UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af]")
+_SHORT_HAN = re.compile("[\u4e00-\u9fff]{2,3}")
 _PUNCTUATED = re.compile(r'[,(“"]')
 _SUFFIXES = words("names", "generations")
 _PARTICLES = words("names", "particles")
@@ -65,10 +66,15 @@ def split_name(name: str, stated_family: str = "", language: str = "") -> tuple[
         return None, None
     if stated_family and name.endswith(" " + stated_family):
         return name.removesuffix(stated_family).strip(), stated_family
+    if language == "zh" and _SHORT_HAN.fullmatch(name) and name[:2] not in words("citation", "two_character_families"):
+        return name[1:], name[0]
     parts = name.split()
     # Most names need no parser, which costs more than the rest of a news story's citation.
     if parts and not (_UNSPACED.search(name) or _PUNCTUATED.search(name) or bare_word(parts[-1]) in _SUFFIXES):
-        start = next((at for at, part in enumerate(parts[1:-1], 1) if part.lower() in _PARTICLES), len(parts) - 1)
+        last = (
+            len(parts) - 1 - (len(parts) > 2 and len(parts[-1].rstrip(".")) == 1)
+        )  # a second family name cut to its initial
+        start = next((at for at, part in enumerate(parts[1:last], 1) if part.lower() in _PARTICLES), last)
         return " ".join(parts[:start]) or None, " ".join(parts[start:])
     parsed = _parser(language == "zh").parse(name)
     given = " ".join(filter(None, (parsed.title, parsed.given, parsed.middle)))

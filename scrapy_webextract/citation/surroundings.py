@@ -19,8 +19,8 @@ LONGEST_LINE = 700  # of a citation; longer blocks are prose
 _BEFORE, _AFTER = 30, 60  # blocks around the title and the byline in which a page states its citation
 DIGIT = re.compile(r"\d")
 _OWN_NUMBERS = re.compile(
-    r"[Dd][Oo][Ii](?![A-Za-z])|\d ?卷|[Vv][Oo][Ll](?:ume|UME)?\b\.? ?\d|ISSN|[Pp](?:p\.|ages) ?\d{1,6} ?[-–]"
-    r"|\d ?\(\d{1,4}\)[:,] ?e?\d|\d: ?[1-9]\d{1,4}[-–]\d{2,5}(?![\d:])"
+    r"[Dd][Oo][Ii](?![A-Za-z])|\d ?卷|年 ?第\d{1,2}期|[Vv][Oo][Ll](?:ume|UME)?\b\.? ?\d|ISSN"
+    r"|[Pp](?:p\.|ages) ?\d{1,6} ?[-–]|\d ?\(\d{1,4}\)[:,] ?e?\d|\d: ?[1-9]\d{1,4}[-–]\d{2,5}(?![\d:])"
 )
 _REFERENCES = CUES["references"]
 _REFERENCES_INITIALS = {
@@ -64,7 +64,7 @@ class Surroundings:
     @cached_property
     def references_start(self) -> int:
         """The index of the heading of the reference list, or the number of blocks."""
-        for block in self._beginning(_REFERENCES_INITIALS):
+        for block in self.beginning(_REFERENCES_INITIALS):
             is_heading = len(block.text) < 30 and (block.within & HEADING or not block.within & (LINK | NAV))
             if (
                 is_heading
@@ -110,9 +110,7 @@ class Surroundings:
     def labelled(self, key: str, only_near: bool = False) -> Iterator[tuple[Block, str]]:
         """What follows a label and its punctuation, on the same line or on the next."""
         pattern, openings = label(key), initials(key)
-        for block in (
-            (b for b in self.near if b.text[:INITIALS] in openings) if only_near else self._beginning(openings)
-        ):
+        for block in (b for b in self.near if b.text[:INITIALS] in openings) if only_near else self.beginning(openings):
             if (match := pattern.match(block.text)) and not self.is_foreign(block.node):
                 if rest := block.text[match.end() :]:
                     if match["mark"] or _label_stands_apart(block, match.end()):
@@ -120,8 +118,10 @@ class Surroundings:
                 elif block.index + 1 < len(self.blocks) and not (block.within & NAV or block.link_length):
                     yield self.blocks[block.index + 1], self.blocks[block.index + 1].text
 
-    def opening_with(self, character: str) -> list[Block]:
-        return self._beginning({opening for opening in self._by_initials if opening[0] == character})
+    def beginning(self, openings: Set[str]) -> list[Block]:
+        """The blocks whose first two characters are among these."""
+        index = self._by_initials
+        return sorted((block for opening in index.keys() & openings for block in index[opening]), key=_INDEX)
 
     def containing(self, *phrases: str, limit: int = 40) -> list[Block]:
         """The first few lines of the whole page that hold one of these phrases, whatever the case of A to Z."""
@@ -171,10 +171,6 @@ class Surroundings:
     def _around_title(self) -> set[Node]:
         return set(self.blocks[self.anchor].node.lineage())
 
-    def _beginning(self, openings: Set[str]) -> list[Block]:
-        index = self._by_initials
-        return sorted((block for opening in openings if opening in index for block in index[opening]), key=_INDEX)
-
     @cached_property
     def _by_initials(self) -> dict[str, list[Block]]:
         index = defaultdict(list)
@@ -209,7 +205,11 @@ def is_named(node: Node, key: str) -> bool:
 
 def parted(block: Block) -> str:
     """A block's text with a space where only styles part two numbers or words, and a bar between links."""
-    if len(block.runs) == 1 or len(block.text) > LONGEST_LINE:
+    if len(block.text) > LONGEST_LINE:
+        return block.text
+    if block.cells:
+        return "\t".join(map(parted, block.cells))
+    if len(block.runs) == 1:
         return block.text
     pieces, last, previous = [], " ", block.node
     for text, node in shown(block.runs):

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from scrapy_webextract.citation.locator import Locator, read_locator
-from scrapy_webextract.citation.surroundings import DIGIT, Surroundings, is_named
-from scrapy_webextract.citation.vocabulary import says
+from scrapy_webextract.citation.surroundings import DIGIT, Surroundings, is_named, parted
+from scrapy_webextract.citation.vocabulary import label, says
 from scrapy_webextract.fields.date_text import DateReader
 from scrapy_webextract.page import Block
 from scrapy_webextract.page.model import CAPTION, FIGURE, FOOTER, HEADING
@@ -15,6 +15,7 @@ from scrapy_webextract.words import words
 
 _ISSN = re.compile(r"(?<![\w-])(\d{4})[-–‐ ]?(\d{3}[\dXx])(?![\d-])")
 _PERIODICAL = words("citing", "periodical")
+_NO_NAMES = _PERIODICAL | words("citing", "vague")
 _DATES = DateReader(None, None)
 _CRUMB = re.compile(r" ?[>»›|] ?| / ")
 _REMARK = re.compile(r"\[[^\[\]]{0,150}\]?")
@@ -26,7 +27,7 @@ _ENOUGH_VOTES = 3
 _PUBLISHED_BY = re.compile(r"(?:[Pp]ublished by|[Ll]icensee) (?:the )?([A-Z][^|;©]{2,100})")
 _HOLDER = re.compile(r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?([A-Z][^|;©]{2,100})")
 _END_OF_NAME = re.compile(
-    r"(?<=\w\w)\.(?: |$)"
+    r"(?<=\w\w)\.(?: |$)|, (?!Inc|Ltd|LLC|and )"
     r"|,? (?:All [Rr]ights|on behalf|unless|under|in |or |(?:and )?its |for (?=[a-z])|\(|\d{4}|[-–|] )"
 )
 
@@ -101,7 +102,7 @@ def _journal_mentions(around: Surroundings, locators: list[tuple[int, Locator]])
                 for block in reversed(around.blocks[max(0, index - 3) : index])
                 if not around.anchor <= block.index <= around.head_end
             )
-            yield next(filter(_journal_name, above), ""), 1
+            yield next(filter(_journal_name, above), ""), 2 if index < around.anchor else 1
     for block in around.near:
         if len(block.text) < 120 and block.index != around.title_index and around.distance(block) < 40:
             if name := _named_part(block):
@@ -121,7 +122,7 @@ def _opens_as_periodical(text: str) -> bool:
 
 def _named_part(block: Block) -> str:
     if is_named(block.node, "journal_classes"):
-        return _before_numbers(block.text)
+        return _before_numbers(parted(block))
     return "".join(
         text for text, node in block.runs[:12] if node is not block.node and is_named(node, "journal_classes")
     )
@@ -138,6 +139,9 @@ def _before_date(text: str) -> str:
 
 
 def _journal_name(text: str) -> str | None:
+    opening, colon, rest = text.replace("\t", ": ").partition(": ")
+    if colon and len(opening) < 30 and (label("journal").fullmatch(opening) or says(opening, "navigation")):
+        text = rest
     name = " ".join(_REMARK.sub(" ", text[:300]).split()).strip(_EDGES + "《》")
     name += ")" * (name.count("(") > name.count(")"))
     is_name = (
@@ -150,7 +154,7 @@ def _journal_name(text: str) -> str | None:
     )
     if not is_name or (says(name, "navigation") and not (says(name, "periodical") and len(name.split()) > 3)):
         return None
-    return None if name.lower() in _PERIODICAL or (DIGIT.search(name) and read_locator(name)) else name
+    return None if _NO_NAMES.issuperset(name.lower().split()) or (DIGIT.search(name) and read_locator(name)) else name
 
 
 def _key(name: str) -> str:
