@@ -43,7 +43,7 @@ def _header(name: str, analysis: Analysis, options: Options) -> Markup:
     if page.blocks:
         facts += [
             "rendered" if page.has_layout else "not rendered: no screenshot, glyphs or cuts",
-            f"{len(page.blocks):,} text blocks",
+            f"text blocks: {len(page.blocks):,}",
             "method B alone" if options.method == "structure" else f"model: {options.model or 'shipped'}",
         ]
     return tag(

@@ -36,14 +36,13 @@ def _card(number: int, cut: Cut, glyph: Glyph, is_column: bool) -> Markup:
         preserveAspectRatio="none",
     )
     total = orientation.horizontal + orientation.vertical or 1
-    size = f"{orientation.box[2]} × {orientation.box[3]} px"
     return tag(
         "figure",
         drawing,
         tag(
             "figcaption",
             tag("h3", f"Cut {number}: {len(cut.pieces)} {orientation.direction}"),
-            tag("p.note", f"The main column, {size}" if is_column else size),
+            tag("p.note", "of the main column" if is_column else f"{orientation.box[2]} × {orientation.box[3]} px"),
             tag("p.energy", "horizontal", meter(orientation.horizontal / total)),
             tag("p.energy", "vertical", meter(orientation.vertical / total)),
         ),

@@ -23,9 +23,9 @@ def picture_section(analysis: Analysis, screenshot: bytes | None, glyph: Glyph) 
     if not (screenshot or drawn):
         return None
     width, height, ground = _photograph(screenshot) if screenshot else _outline(drawn)
-    layers = {"fields": list(_field_boxes(analysis, drawn))}
+    layers = {"fields": list(_field_boxes(analysis, drawn, width))}
     if analysis.segmentation and analysis.segmentation.column:
-        layers |= {"glyphs": _glyphs(page, glyph, width, height), "cuts": list(_pieces(analysis.segmentation))}
+        layers |= {"glyphs": _glyphs(page, glyph, width, height), "cuts": list(_pieces(analysis.segmentation, width))}
     switches = [
         tag("label", tag("input", type="radio", name="layer", value=name, **{"checked": ""} if first else {}), name)
         for name, first in zip((*layers, "plain"), (True, False, False, False), strict=False)
@@ -57,7 +57,7 @@ def _outline(drawn: list[Block]) -> tuple[int, int, Markup]:
     return right, bottom, tag("g", boxes)
 
 
-def _field_boxes(analysis: Analysis, drawn: list[Block]) -> Iterator[Markup]:
+def _field_boxes(analysis: Analysis, drawn: list[Block], page_width: int) -> Iterator[Markup]:
     """One box around each unbroken run of a field's blocks."""
     tags = []
     for name, indices in analysis.blocks.items():
@@ -71,8 +71,8 @@ def _field_boxes(analysis: Analysis, drawn: list[Block]) -> Iterator[Markup]:
         boxes = [_padded(around(run)) for run in runs if run]
         yield from (rectangle(f"box.{name}", box) for box in boxes)
         if boxes:
-            # A byline often holds the date too, so their tags take different corners.
-            tags.append(_name_tag(name, name, boxes[0], at_right=name == "date"))
+            # A byline often holds the date too, so their tags take different sides.
+            tags.append(_name_tag(name, name, boxes[0], page_width, prefer_left=name == "date"))
     yield from tags
 
 
@@ -81,12 +81,12 @@ def _glyphs(page: Page, glyph: Glyph, width: int, height: int) -> list[Markup]:
     return [rectangle("veil", (0, 0, width, height)), glyph_path(shapes, glyph)]
 
 
-def _pieces(segmentation: Segmentation) -> Iterator[Markup]:
+def _pieces(segmentation: Segmentation, page_width: int) -> Iterator[Markup]:
     for candidate in segmentation.candidates:
         yield rectangle(f"box.{candidate.region}", candidate.box, tag("title", candidate.region))
     if segmentation.column:
         yield rectangle("column", column := _padded(segmentation.column))
-        yield _name_tag("main column", "main", column)
+        yield _name_tag("main column", "main", column, page_width)
 
 
 def _padded(box: Box) -> Box:
@@ -94,11 +94,11 @@ def _padded(box: Box) -> Box:
     return left - _PADDING, top - _PADDING, width + 2 * _PADDING, height + 2 * _PADDING
 
 
-def _name_tag(name: str, colour: str, box: Box, at_right: bool = False) -> Markup:
+def _name_tag(name: str, colour: str, box: Box, page_width: int, prefer_left: bool = False) -> Markup:
     """Beside the box where there is room, so that it hides none of the text; else above it."""
     width = _TAG_LETTER * len(name) + 12
-    left, top = (box[0] + box[2] if at_right else box[0] - width), box[1]
-    if left < 0 or at_right:
-        left, top = (left - width if at_right else max(box[0], 0)), max(top - _TAG_HEIGHT, 0)
+    sides = [(box[0] + box[2], box[1]), (box[0] - width, box[1])][:: -1 if prefer_left else 1]
+    above = max(box[0], 0), max(box[1] - _TAG_HEIGHT, 0)
+    left, top = next((side for side in sides if 0 <= side[0] <= page_width - width), above)
     text = tag("text", name, x=left + width // 2, y=top + _TAG_HEIGHT - 6)
     return tag(f"g.tag.{colour}", rectangle("plate", (left, top, width, _TAG_HEIGHT)), text)

@@ -44,7 +44,7 @@ code, dt { font: 12px/1.7 ui-monospace, monospace }
 dl { display: grid; gap: 1px 14px; grid-template-columns: auto 1fr }
 
 table { border-collapse: collapse; font-size: 13px; width: 100% }
-th { font-weight: 600; text-align: left }
+th { font-weight: 600; text-align: left; white-space: nowrap }
 th, td { border-bottom: 1px solid #e8ebf0; padding: 4px 8px; vertical-align: baseline }
 td { max-width: 46vw; overflow-wrap: break-word }
 .chosen { background: #f1f6ff }
@@ -72,9 +72,11 @@ rect, path { vector-effect: non-scaling-stroke }
 .plate { fill: var(--colour) }
 .tag text { fill: #fff; font: 600 18px ui-monospace, monospace; text-anchor: middle }
 
-div.cuts { display: grid; gap: 16px 28px; grid-template-columns: repeat(auto-fill, minmax(320px, 1fr)) }
-figure { align-items: center; display: flex; gap: 14px }
-figure svg { flex: none; height: 124px; overflow: visible; width: 124px }
+div.cuts { display: grid; gap: 16px 20px; grid-template-columns: repeat(auto-fill, minmax(280px, 1fr)) }
+figure { align-items: center; display: flex; gap: 12px }
+figure svg { flex: none; height: 112px; overflow: visible; width: 112px }
+figcaption { flex: 1; max-width: 170px }
+figcaption .meter i { width: 40px }
 figcaption .note { margin-bottom: 6px }
 .piece { fill: #f1f3f6; stroke: #b6c0cf }
 .taken { fill: #cfe0fd; stroke: #1d63d8 }

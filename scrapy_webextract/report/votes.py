@@ -18,14 +18,14 @@ def votes_section(analysis: Analysis, options: Options) -> Markup | None:
     roots = (
         row(
             selector(node),
-            shortened(blocks[node.start].text, 60),
+            shortened(blocks[node.start].text, 42),
             meter(votes / most_votes, str(votes)),
             chosen=node is structure.root,
         )
         for node, votes in nlargest(_MOST_ROWS, structure.votes.items(), key=lambda pair: pair[1])
     )
     titles = (
-        row(selector(block.node), shortened(block.text, 60), meter(score / best_score, f"{score:.2f}"), chosen=not rank)
+        row(selector(block.node), shortened(block.text, 42), meter(score / best_score, f"{score:.2f}"), chosen=not rank)
         for rank, (block, score) in enumerate(structure.titles[:_MOST_ROWS])
     )
     return section(
