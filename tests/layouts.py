@@ -26,6 +26,18 @@ def rendered(*children):
     return Document(capture=json.dumps(element(element(*children, tag="body"), tag="html")))
 
 
+def random_children(rng, direction):
+    """Two to twelve children of unlike sizes, ragged across the direction in which they follow one another."""
+    children, at = [], 0
+    for _ in range(rng.choice([2, 2, 3, 4, 6, 12])):
+        width, height = rng.randint(60, 900), rng.choice([20, 40, 100, 400, 3000])
+        indent = rng.choice([0, 0, 8])
+        box = (indent, at, width, height) if direction == "bands" else (at, indent, width, height)
+        children.append((box, rng.choice([1, height // 20])))
+        at += (height if direction == "bands" else width) + rng.choice([0, 10, 40])
+    return children
+
+
 def three_columns(title="Tides of the inner sea"):
     prose = "The tide gauges of the inner sea were read twice a day for eleven years, in every season. " * 3
     return rendered(

@@ -3,7 +3,7 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from layouts import element, hidden, image, rendered, text, three_columns
+from layouts import element, hidden, image, random_children, rendered, text, three_columns
 
 from scrapy_webextract.page import Document, build_page
 from scrapy_webextract.segment import segment
@@ -18,18 +18,6 @@ def regions(document, glyph="cross"):
     page = build_page(document)
     region_of = segment(page, glyph).region_of
     return {block.text.partition(".")[0]: region_of[block.index] for block in page.blocks}
-
-
-def random_children(rng, direction):
-    """Two to twelve children of unlike sizes, ragged across the direction in which they follow one another."""
-    children, at = [], 0
-    for _ in range(rng.choice([2, 2, 3, 4, 6, 12])):
-        width, height = rng.randint(60, 900), rng.choice([20, 40, 100, 400, 3000])
-        indent = rng.choice([0, 0, 8])
-        box = (indent, at, width, height) if direction == "bands" else (at, indent, width, height)
-        children.append((box, rng.choice([1, height // 20])))
-        at += (height if direction == "bands" else width) + rng.choice([0, 10, 40])
-    return children
 
 
 def test_an_image_is_a_cross_through_the_midpoints_of_its_sides():
