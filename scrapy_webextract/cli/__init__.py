@@ -38,4 +38,5 @@ def _imported(command: str) -> ModuleType:
         return importlib.import_module(f"{__name__}.{command}")
     finally:
         gc.freeze()
+        gc.set_threshold(50_000)
         gc.enable()

@@ -3,7 +3,10 @@
 import asyncio
 from argparse import Namespace
 from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import AsyncExitStack
+from threading import Thread
 from typing import TYPE_CHECKING, Self
 
 from scrapy_webextract.article import Article
@@ -40,7 +43,7 @@ class Reader(AsyncExitStack):
         """The document or the verdict, and a note if the page could not be rendered."""
         if source.is_remote:
             async with self._hosts[source.name.split("/")[2]]:  # one download at a time from each site
-                page = await asyncio.to_thread(source.load)
+                page = await _in_background(source.load)
         else:
             page = source.load()
         # A page that a crawl saved with its layout is shown as the crawl saw it.
@@ -55,3 +58,18 @@ class Reader(AsyncExitStack):
             return page, f"The page could not be rendered ({error}), so its plain HTML was read."
         self.screenshot = rendered.screenshot
         return rendered.document, None
+
+
+async def _in_background(load: Callable[[], Document | Article]) -> Document | Article:
+    """Not `asyncio.to_thread`: after Ctrl-C, the process would wait for its downloads to time out."""
+    future: Future[Document | Article] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(load())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    return await asyncio.wrap_future(future)

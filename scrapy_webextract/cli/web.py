@@ -58,10 +58,12 @@ def download(url: str, timeout: float) -> Document | Article:
 
 def archived_pages(archive: AbstractContextManager[BufferedIOBase]) -> Iterator[Document | Article]:
     """The HTML responses of an archive, redirects aside. If it is damaged, a last `failed` verdict says so."""
+    has_pages = False
     try:
         with archive as file:
             for record in ArchiveIterator(_Strict(file)):
                 if record.rec_type in ("response", "resource") and (page := _archived_page(record)):
+                    has_pages = True
                     yield page
                 while record.raw_stream.read(65536):
                     pass
@@ -69,6 +71,9 @@ def archived_pages(archive: AbstractContextManager[BufferedIOBase]) -> Iterator[
                     raise EOFError("it ends in the middle of a record")
     except (OSError, EOFError, ArchiveLoadFailed, zlib.error) as error:
         yield Article(None, "failed", f"The archive cannot be read to its end ({' '.join(str(error).split())[:200]}).")
+    else:
+        if not has_pages:
+            yield Article(None, "failed", "The archive holds no HTML page.")
 
 
 class _Strict:

@@ -3,6 +3,8 @@
 from argparse import Namespace
 
 from scrapy.commands import BaseRunSpiderCommand, crawl, runspider
+from scrapy.exceptions import UsageError
+from scrapy.utils.project import inside_project
 
 from scrapy_webextract.exporters import FEED_EXPORTERS
 
@@ -16,7 +18,10 @@ class _WithReferenceFormats(BaseRunSpiderCommand):
 
 
 class Crawl(_WithReferenceFormats, crawl.Command):
-    pass
+    def run(self, args: list[str], opts: Namespace) -> None:
+        if not inside_project():  # Scrapy checks that for its own commands only
+            raise UsageError("The crawl command is only available from within a project.", print_help=False)
+        super().run(args, opts)
 
 
 class RunSpider(_WithReferenceFormats, runspider.Command):

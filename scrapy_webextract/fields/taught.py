@@ -18,6 +18,7 @@ from scrapy_webextract.text import tokens
 _SOURCE = "page (taught)"
 _LEAST_DATE = 0.25
 _LEAST_NAME = 0.03  # of the probability that the shipped model gives the byline's likeliest name
+_LEVELS = (0.02, 0.2, 0.5, 0.8)
 _CONTEXT = 40  # characters
 
 
@@ -67,12 +68,14 @@ def apply_lesson(reading: Reading, lesson: Lesson) -> None:
 
 def name_parts(reading: Reading, byline: list[int]) -> list[Part[str]]:
     evidence, parts = reading.labelling.evidence, []
+    known = {(name.value, name.positions[0]): name.probability for name in reading.names}
     for position in byline:
         block = evidence.clues[position].block
         text = Byline(block).text
         for name in split_names(text, evidence.dates, evidence.language):
             facts = [f"text={name.text}", f"label={name.label}", f"trailer={name.trailer}", f"whole={name.whole}"]
             facts += [f"place={place_of(block)}", *_words_around(text, name.start, name.end)]
+            facts += [f"known>{level}" for level in _LEVELS if known.get((name.text, position), 0) > level]
             parts.append(Part(name.text, [position], [f"name-{fact}" for fact in facts]))
     return parts
 

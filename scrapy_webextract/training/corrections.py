@@ -1,6 +1,7 @@
 """A user's corrected export, paired with the pages that the crawl saved."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -69,7 +70,7 @@ def _expected(row: dict[str, Any]) -> Expected | None:
 def _text(value: Any) -> str | None:
     if isinstance(value, list | dict) and value:
         raise ValueError(f"{value!r} stands where text is expected")
-    text = cell_text(str(value or "")).strip()
+    text = unicodedata.normalize("NFC", cell_text(str(value or ""))).replace("\xa0", " ").strip()
     return None if text.lower() in _NO_VALUE else text
 
 

@@ -4,15 +4,19 @@ import gzip
 import os
 import plistlib
 import pty
+import signal
 import subprocess
 import sys
 import termios
 from contextlib import suppress
 from email.message import EmailMessage
+from functools import partial
 
+import psutil
 import pytest
 from library import BIN, DEMO_SITE, archive, json_rows, paper, redirect, run, title
 from pybtex.database import parse_file
+from support.crawling import DEADLINE, wait_until
 from support.server import Reply
 
 from scrapy_webextract.cli import main
@@ -110,13 +114,13 @@ def test_archives(tmp_path, extracted):
     ]
     plain, by_record = archive(responses, False), archive(responses, True)
     files = {"a.warc": plain, "b.warc.gz": by_record, "c.warc.gz": gzip.compress(plain), "d.bin": by_record}
-    files |= {"e.warc": plain[:-200], "f.warc.gz": by_record[:-200], "g.warc": b"Not an archive"}
+    files |= {"e.warc": plain[:-200], "f.warc.gz": by_record[:-200], "g.warc": b"Not an archive", "h.warc": b""}
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     rows = extracted(*(tmp_path / name for name in files), "--jobs", 1, code=1)
     whole = [(f"https://archived.example/{n}", "blocked" if n == 3 else ACCENTED_TITLE) for n in (0, 3, 4, 5)]
     cut = [*whole[:3], (None, "failed")]
-    assert [(row["url"], row["title"] or row["status"]) for row in rows] == whole * 4 + cut * 2 + [(None, "failed")]
+    assert [(row["url"], row["title"] or row["status"]) for row in rows] == whole * 4 + cut * 2 + [(None, "failed")] * 2
 
 
 def test_urls(server, extracted, tmp_path):
@@ -163,6 +167,19 @@ def test_a_wrong_argument_exits_with_2_and_its_cause(arguments, cause, tmp_path,
     assert main(["extract", *arguments]) == 2
     assert cause in capsys.readouterr().err
     assert (tmp_path / "00.html").read_text() == paper(0)
+
+
+def test_ctrl_c_exits_with_130_and_leaves_no_worker(server):
+    command = [BIN / "webextract", "extract", server.add("/1", paper(1)), server.add("/2", server.hang)]
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+    with subprocess.Popen([*command, "--timeout", "600"], preexec_fn=heeding) as process:
+        try:
+            workers = wait_until(lambda: server.hits_on("/2") and psutil.Process(process.pid).children())
+            process.send_signal(signal.SIGINT)
+            assert process.wait(DEADLINE) == 130
+        finally:
+            process.kill()
+    assert not any(worker.is_running() for worker in workers)
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_closed_pipe_no_traceback(tmp_path):

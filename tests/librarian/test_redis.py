@@ -93,15 +93,14 @@ def test_what_a_killed_worker_left_is_queued_again(server, start_worker, options
     """It dies with requests in hand, and with rows that it had claimed but not yet written out."""
     server.pages |= {"/paper/9": server.hang, "/paper/20": server.hang}
     killed = start_worker("a")
-    wait_until(lambda: all(server.hits_on(f"/paper/{n}") for n in range(1, 25)), "the queue to empty")
-    export = tmp_path / "a.jsonl"
-    wait_until(lambda: export.exists() and export.read_bytes().count(b"\n") > 9, "some rows")
+    wait_until(lambda: sum(hit.path.startswith("/paper/") for hit in server.hits) == 25, "the queue to empty")
     killed.kill()
     killed.wait()
     assert not redis.from_url(redis_url).exists("journals:requests")
-    lines = export.read_bytes().split(b"\n")
-    export.write_bytes(b"\n".join([*lines[:8], lines[8][:100]]))
-    kept = list(map(json.loads, lines[:8]))
+    export = tmp_path / "a.jsonl"
+    lines = export.read_bytes().split(b"\n")[:-1][:8]
+    export.write_bytes(b"\n".join([*lines, b'{"input": "10.5555/24", "url": "ht']))
+    kept = list(map(json.loads, lines))
 
     add_papers(server, [9, 20])
     server.hits.clear()

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 import rispy
-from library import QUICK, SPIDER, add_papers, contents, listing, redirect, rows_in, scrapy, setting_options
+from library import QUICK, SPIDER, add_papers, contents, listing, redirect, rows_in, run, scrapy, setting_options
 from pybtex.database import parse_file
 from support.server import Reply, Server
 
@@ -128,6 +128,10 @@ def test_a_retry_fetches_only_what_failed(server, tmp_path):
     retried = rows_in(export)[len(first) :]
     assert sorted((row["doi"], row["status"]) for row in retried) == [("10.5555/2", "ok"), ("10.5555/4", "ok")]
     assert sorted(hit.path for hit in server.hits if "paper" in hit.path) == ["/paper/2", "/paper/4"]
+
+
+def test_scrapy_crawl_still_asks_for_a_project(tmp_path):
+    assert "within a project" in run("scrapy", "crawl", "journals", cwd=tmp_path, code=2).stderr
 
 
 def test_limits_on_depth_and_pages(server, crawl):
