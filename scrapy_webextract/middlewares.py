@@ -33,11 +33,12 @@ class RenderMiddleware:
         if mode == "never" or "playwright" in response.flags or refusal(response):
             return response
         assert isinstance(response, HtmlResponse)
-        need = (await self.service.outcome(response)).need if mode == "auto" else "scripts"
-        if need is None:
-            self.crawler.stats.inc_value("webextract/render/not_needed")
-            return response
-        rendered, destination = await self.handler.render(request, response, scripts=need == "scripts")
+        if mode == "auto":
+            need = await self.service.render_need(response)
+            self.crawler.stats.inc_value(f"webextract/auto/{need or 'not_needed'}")
+            if need is None:
+                return response
+        rendered, destination = await self.handler.render(request, response)
         if rendered.render_error:
             self.service.share(response, rendered)
         # A landing page that goes on to start its PDF is still the page that was asked for.

@@ -48,16 +48,15 @@ class Service:
         return service
 
     async def article(self, response: Response) -> Article:
-        article = (await self.outcome(response)).article
+        article = (await self._outcome(response)).article
         if isinstance(response, RenderedResponse) and response.render_error:
             note = f"The page could not be rendered ({response.render_error}), so its plain HTML was read."
             return replace(article, reason=f"{article.reason} {note}" if article.reason else note)
         return article
 
-    async def outcome(self, response: Response) -> Outcome:
-        if response not in self._outcomes:
-            self._outcomes[response] = asyncio.create_task(self._extract(response))
-        return await asyncio.shield(self._outcomes[response])
+    async def render_need(self, response: Response) -> str | None:
+        """Why a plain response should be rendered, if it should. Its article comes of the same extraction."""
+        return (await self._outcome(response)).render_need
 
     def share(self, response: Response, twin: Response) -> None:
         """Lets a response with the same content use an extraction that has been made."""
@@ -87,6 +86,11 @@ class Service:
         except (OSError, WorkerError) as error:
             logger.error("Cannot start extracting: %s", error)
             raise CloseSpider("webextract_unusable", error=True) from None
+
+    async def _outcome(self, response: Response) -> Outcome:
+        if response not in self._outcomes:
+            self._outcomes[response] = asyncio.create_task(self._extract(response))
+        return await asyncio.shield(self._outcomes[response])
 
     async def _extract(self, response: Response) -> Outcome:
         if article := refusal(response):

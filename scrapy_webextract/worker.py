@@ -14,7 +14,7 @@ from scrapy_webextract.extraction import analyse
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Document, LimitError
 from scrapy_webextract.page.document import SUFFIX
-from scrapy_webextract.render_need import Need, render_need
+from scrapy_webextract.render_need import render_need
 
 LENGTH = struct.Struct("!Q")  # opens each message
 
@@ -29,7 +29,7 @@ class Job:
 @dataclass(frozen=True)
 class Outcome:
     article: Article
-    need: Need | None = None  # what a browser could add
+    render_need: str | None = None
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Result:
 class RenderCache:
     """The entry for one response. It is used only when the document itself came from the cache."""
 
-    def __init__(self, crawler: Crawler, request: Request, response: Response, scripts: bool) -> None:
+    def __init__(self, crawler: Crawler, request: Request, response: Response) -> None:
         self._spider = crawler.spider
         self._is_replay = "cached" in response.flags
         self._storage = None
@@ -38,7 +38,7 @@ class RenderCache:
             identity = crawler.request_fingerprinter.fingerprint(request) + urlparse_cached(request).fragment.encode()
             digest = hashlib.sha256(identity + response.body).hexdigest()
             # A key and no more: nothing requests it.
-            self._key = Request(urljoin(request.url, f"/.webextract/{'scripts' if scripts else 'layout'}/{digest}"))
+            self._key = Request(urljoin(request.url, f"/.webextract/{digest}"))
 
     def load(self) -> Result | None:
         if self._storage is None or not self._is_replay:

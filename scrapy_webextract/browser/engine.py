@@ -3,19 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
 from playwright.async_api import Browser
 
 from scrapy_webextract.browser.chromium import launch_failure
-from scrapy_webextract.browser.lane import Lane
+from scrapy_webextract.browser.lane import GRACE, Lane
 from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
 from scrapy_webextract.page.limits import MAX_BYTES
 
 logger = logging.getLogger(__name__)
 
 Launcher = Callable[[], AbstractAsyncContextManager[Browser]]
-_GRACE = 10  # seconds for a browser to do as it is told before it counts as dead
 
 
 class Engine:
@@ -69,7 +68,7 @@ class Engine:
             if lane and reusable:
                 self._idle.append(lane)
             elif lane:
-                await _close(lane)
+                await lane.close()
 
     async def _take_lane(self, browser: Browser, visit: Visit) -> Lane:
         # What a lane has cached from private addresses is not for a public page to read.
@@ -79,7 +78,7 @@ class Engine:
                 self._idle.remove(lane)
                 return lane
         if len(self._idle) >= self._pages:
-            await _close(self._idle.pop(0))
+            await self._idle.pop(0).close()
         return await Lane.open(browser, session, self._verify_certificates)
 
     async def _stop(self, browser: Browser | None) -> None:
@@ -95,14 +94,9 @@ class Engine:
                 logger.debug("The browser did not close cleanly: %r", error)
 
 
-async def _close(lane: Lane) -> None:
-    with suppress(Exception):  # a dead browser has closed it already
-        await asyncio.wait_for(lane.close(), _GRACE)
-
-
 async def _answers(browser: Browser) -> bool:
     try:
-        async with asyncio.timeout(_GRACE):
+        async with asyncio.timeout(GRACE):
             session = await browser.new_browser_cdp_session()
             await session.detach()
     except Exception:
@@ -112,7 +106,7 @@ async def _answers(browser: Browser) -> bool:
 
 async def close_browser(browser: Browser) -> None:
     """Does not wait long for one that hangs: stopping the driver then kills it."""
-    await asyncio.wait_for(browser.close(), _GRACE)
+    await asyncio.wait_for(browser.close(), GRACE)
 
 
 def _explained(error: Exception, visit: Visit) -> RenderError:

@@ -7,7 +7,7 @@ to the very address that it checked, so a name cannot resolve to something else 
 import asyncio
 import math
 from asyncio import StreamReader, StreamWriter
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from urllib.parse import SplitResult, urlsplit
 
 from scrapy_webextract.browser.network import Proxy, Rules, is_local_name, is_public, resolve
@@ -54,20 +54,16 @@ class Gate:
 
     async def _relay(self, browser: StreamReader, to_browser: StreamWriter) -> None:
         # Whatever goes wrong, the browser sees its connection close, and the request fails as on any network.
-        line = None
-        try:
-            with suppress(OSError, EOFError, ValueError, asyncio.LimitOverrunError):
-                while not self._rules.offline:
-                    head = _Head(await browser.readuntil(b"\r\n\r\n"))
-                    # The browser sends plain requests for any host over one connection, one after another.
-                    if line is None or line.destination != head.destination:
-                        if line:
-                            line.close()
-                        line = await _Line.open(head, self._rules, to_browser)
-                    await line.send(head, browser)
-        finally:
-            if line:
-                line.close()
+        with suppress(OSError, EOFError, ValueError, asyncio.LimitOverrunError), ExitStack() as in_use:
+            line = None
+            while not self._rules.offline:
+                head = _Head(await browser.readuntil(b"\r\n\r\n"))
+                # The browser sends plain requests for any host over one connection, one after another.
+                if line is None or line.destination != head.destination:
+                    in_use.close()
+                    line = _Line(head, self._rules, await _connect(head, self._rules), to_browser)
+                    in_use.callback(line.close)
+                await line.send(head, browser)
 
 
 class _Line:
@@ -83,10 +79,6 @@ class _Line:
         self._server, self._to_server = server
         self._to_browser = to_browser
         self._receiving = asyncio.create_task(self._receive())
-
-    @classmethod
-    async def open(cls, head: "_Head", rules: Rules, to_browser: StreamWriter) -> "_Line":
-        return cls(head, rules, await _connect(head, rules), to_browser)
 
     async def send(self, head: "_Head", browser: StreamReader) -> None:
         """One request with its body, or all that goes into a tunnel."""

@@ -51,23 +51,21 @@ class RenderHandler:
     async def close(self) -> None:
         await self._engine.close()
 
-    async def render(
-        self, request: Request, response: HtmlResponse, *, scripts: bool
-    ) -> tuple[RenderedResponse, str | None]:
+    async def render(self, request: Request, response: HtmlResponse) -> tuple[RenderedResponse, str | None]:
         """The rendered response, and where the page tried to send the browser."""
         stats = self._crawler.stats
-        cache = RenderCache(self._crawler, request, response, scripts)
+        cache = RenderCache(self._crawler, request, response)
         if result := cache.load():
             stats.inc_value("webextract/render/cached")
         else:
-            result = await self._render(request, response, scripts)
+            result = await self._render(request, response)
             if not self._has_no_browser:
                 cache.store(result)
         if result.error:
             stats.inc_value("webextract/render/failed")
             logger.info("Could not render %s: %s", response.url, result.error)
             return response.replace(cls=RenderedResponse, render_error=result.error), None
-        stats.inc_value("webextract/render/ok" if scripts else "webextract/render/layout_only")
+        stats.inc_value("webextract/render/ok")
         headers = response.headers.copy()
         headers["Content-Type"] = "text/html; charset=utf-8"
         headers.pop("Content-Length", None)
@@ -81,12 +79,14 @@ class RenderHandler:
         )
         return rendered, result.destination
 
-    async def _render(self, request: Request, response: HtmlResponse, scripts: bool) -> Result:
-        visit = replace(visit_for(self._crawler, self._config, request, response), scripts=scripts)
+    async def _render(self, request: Request, response: HtmlResponse) -> Result:
+        visit = visit_for(self._crawler, self._config, request, response)
         try:
             if not self._has_no_browser:
                 rendered = await self._engine.render(visit)
                 keep_cookies(self._crawler, request, visit.cookies, rendered.cookies)
+                if not rendered.was_quiet:
+                    self._crawler.stats.inc_value("webextract/render/never_quiet")
                 return Result(rendered.document.html, rendered.document.capture, rendered.destination)
         except RenderError as error:
             return Result(error=str(error))

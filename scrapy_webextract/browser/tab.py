@@ -40,14 +40,16 @@ class Tab:
     async def render(self) -> Rendered:
         await self._prepare()
         await self._parse()
-        try:
-            async with asyncio.timeout(self._visit.patience.wait):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._visit.patience.wait) as wait:
                 await self._settle()
-        except TimeoutError:
+        if wait.expired():
             await self._interrupt()
         capture, html = await self._read()
         screenshot = await self._screenshot() if self._visit.screenshot else None
-        return Rendered(Document(self._visit.url, html, capture), screenshot, self._destination)
+        return Rendered(
+            Document(self._visit.url, html, capture), screenshot, self._destination, was_quiet=not wait.expired()
+        )
 
     async def _prepare(self) -> None:
         visit, send = self._visit, self._session.send

@@ -19,7 +19,7 @@ class Patience:
     """In seconds."""
 
     wait: float = 5.0  # for a parsed page to load and fall quiet; then it is captured as it stands
-    timeout: float = 20.0  # for the whole of a page; then it is given up
+    timeout: float = 30.0  # for the whole of a page; then it is given up
 
 
 @dataclass(frozen=True)
@@ -46,3 +46,4 @@ class Rendered:
     screenshot: bytes | None = None  # PNG
     destination: str | None = None  # where the page tried to send the browser
     cookies: Sequence[Cookie] = ()  # as the page left them
+    was_quiet: bool = True  # False if it was captured because the wait ran out

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import fields
@@ -82,6 +83,26 @@ def test_a_wrong_setting_is_refused_by_name(name, value):
         config(**{name: value})
 
 
-def test_every_option_is_in_the_docs():
-    docs = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
-    assert [field.name for field in fields(Options) if f"`WEBEXTRACT_{field.name.upper()}`" not in docs] == []
+def test_every_setting_and_stat_is_in_the_docs():
+    root = Path(__file__).parents[2]
+    docs = (root / "docs" / "settings.md").read_text(encoding="utf-8")
+    plugin = [*root.glob("scrapy_webextract/*.py"), *root.glob("scrapy_webextract/browser/*.py")]
+    source = "".join(path.read_text(encoding="utf-8") for path in plugin)
+    names = {f"WEBEXTRACT_{field.name.upper()}" for field in fields(Options)}
+    names.update(re.findall(r'(?<=")(?:WEBEXTRACT_[A-Z_]+|webextract/[a-z_/]+)', source))
+    assert sorted(name for name in names if f"`{name}" not in docs) == []
+
+
+def test_a_reactor_other_than_asyncios_is_refused(tmp_path):
+    spider = "import scrapy\nclass Empty(scrapy.Spider):\n    name = 'empty'\n"
+    (tmp_path / "spider.py").write_text(spider)
+    settings = {
+        "ADDONS": '{"scrapy_webextract.Addon": 500}',
+        "TWISTED_REACTOR": "twisted.internet.selectreactor.SelectReactor",
+        "FORCE_CRAWLER_PROCESS": True,
+    }
+    command = [sys.executable, "-m", "scrapy", "runspider", "spider.py"]
+    command += [f"--set={name}={value}" for name, value in settings.items()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=240)
+    assert done.returncode == 1
+    assert "needs Scrapy's asyncio reactor" in done.stderr

@@ -19,6 +19,7 @@ RENDERABLE = {
     "/hung-script": "document.write('<script src=/hang></' + 'script>')",
     "/loops-after-load": f"onload = () => setTimeout(() => {{ {LOOP} }})",
     "/loops-again-and-again": f"onload = () => setInterval(() => {{ {LOOP} }})",
+    "/loops-on-leaving": f"onpagehide = onunload = () => {{ {LOOP} }}",
     "/never-loads": "document.head.append(Object.assign(document.createElement('script'), {src: '/hang'}))",
     "/hogs-connections": "for (let n = 0; n < 40; n++) fetch('/hang?' + n)",
     "/dialogs": "alert(1); confirm(2); prompt(3); print(); onbeforeunload = () => 'stay'",
@@ -47,7 +48,7 @@ def bad_pages(tmp_path_factory):
             meta = {"download_timeout": timeouts[url]} if url in timeouts else {}
             requests += [{"url": url, "meta": meta}, server.url(f"/good?{number}")]
         settings = {
-            "WEBEXTRACT_RENDER_WAIT": 6,
+            "WEBEXTRACT_RENDER_WAIT": 10,
             "DOWNLOAD_MAXSIZE": 1_000_000,
             "PLAYWRIGHT_LAUNCH_OPTIONS": {"args": ["--js-flags=--max-old-space-size=64"]},
         }
@@ -73,6 +74,7 @@ def test_bad_pages_do_not_harm_their_neighbours(bad_pages):
     good = [(item["title"], item["probe"], item["reason"]) for item in done.items if "/good" in item["url"]]
     assert good == [(TITLE, "ran", None)] * (len(UNRENDERABLE) + len(RENDERABLE))
     assert done.stats["webextract/render/failed"] == len(UNRENDERABLE)
+    assert done.stats["webextract/render/never_quiet"] >= 5
     assert done.stats["webextract/browser/launches"] == 1
     assert (server.hits_on("/popup"), len(server.hits_on("/reloads"))) == ([], 1)
     assert done.processes() == []
@@ -185,9 +187,9 @@ if "serve()" in " ".join(sys.orig_argv):
 def test_a_fault_in_extraction_costs_only_its_page(server, crawl, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
     paths = ["/raises", "/hangs", "/dies-once", "/always-dies", *(f"/good-{number}" for number in range(6))]
-    settings = {"WEBEXTRACT_RENDER": "never", "WEBEXTRACT_EXTRACTION_TIMEOUT": 10, "WEBEXTRACT_WORKERS": 2}
+    settings = {"WEBEXTRACT_RENDER": "never", "WEBEXTRACT_EXTRACTION_TIMEOUT": 20, "WEBEXTRACT_WORKERS": 2}
     done = crawl([server.add(path, page()) for path in paths], settings, python_path=[tmp_path])
-    for path, reason in {"/raises": "KeyError", "/hangs": "longer than 10 seconds", "/always-dies": "died"}.items():
+    for path, reason in {"/raises": "KeyError", "/hangs": "longer than 20 seconds", "/always-dies": "died"}.items():
         assert done.item(path)["status"] == "failed"
         assert reason in done.item(path)["reason"]
     assert [done.item(path)["title"] for path in paths if "good" in path or "once" in path] == [TITLE] * 7

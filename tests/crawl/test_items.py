@@ -12,6 +12,7 @@ from support.server import Reply, Server
 from scrapy_webextract import Article
 from scrapy_webextract.page import Document
 from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.page.limits import MAX_DEPTH
 
 NEVER = {"WEBEXTRACT_RENDER": "never"}
 FIELDS = {field.name for field in fields(Article)}
@@ -111,6 +112,17 @@ def test_a_request_can_opt_out(unusable):
     assert item["flags"] == []
 
 
+def test_encodings_and_limits_without_a_browser(server, crawl):
+    titles = {"gbk": "潮汐节律", "shift_jis": "潮汐のリズム", "windows-1252": "marée – été", "utf-16": "潮汐 é"}
+    for name, text in titles.items():
+        html = page(head=f'<meta charset="{name}">', title=f"{TITLE} {text}")
+        server.add(f"/{name}", Reply(html.encode(name), content_type="text/html"))
+    server.add("/deep", page("<div>" * (MAX_DEPTH + 1)))
+    done = crawl(list(map(server.url, server.pages)), {**NEVER, "TWISTED_REACTOR_ENABLED": False})
+    assert {name: done.item(name)["title"] for name in titles} == {name: f"{TITLE} {t}" for name, t in titles.items()}
+    assert (done.item("/deep")["status"], "deeper than the limit" in done.item("/deep")["reason"]) == ("failed", True)
+
+
 def test_a_slow_pipeline_holds_the_downloads_back(server, crawl):
     server.add("/a", page() + " " * 500_000)
     settings = {**NEVER, "ITEM_PIPELINES": {"support.components.SlowPipeline": 300}}
@@ -120,8 +132,8 @@ def test_a_slow_pipeline_holds_the_downloads_back(server, crawl):
 
 
 def test_items_dropped_before_the_pipeline_leave_nothing_behind(server, crawl):
-    server.add("/a", page() + " " * 500_000)
+    server.add("/a", page())
     settings = {**NEVER, "ITEM_PIPELINES": {"support.components.DropsEverything": -1}}
     done = crawl([server.url(f"/a?{number}") for number in range(60)], settings)
     assert done.stats["item_dropped_count"] == 60
-    assert done.stats["pairs_left"] < 16  # the last responses may not have been collected yet
+    assert done.stats["pairs_left"] < 5  # Scrapy may still hold the last responses

@@ -90,6 +90,16 @@ def test_sub_requests_go_through_the_proxy_and_never_around_it(server, other_ser
     assert {hit.headers["Proxy-Authorization"] for hit in tls_server.hits} == {None}
 
 
+def test_requests_that_share_a_connection_reach_their_own_hosts(server, other_server, crawl):
+    for number, host in enumerate((server, other_server)):
+        host.add("/who", Reply(str(number), headers={"Access-Control-Allow-Origin": "*"}))
+    urls = [host.url("/who") for host in (server, other_server, other_server, server)]
+    asking = f"let all = ''; for (const url of {urls}) all += await (await fetch(url)).text(); probe(all)"
+    asking = f"(async () => {{ {asking} }})()"
+    done = crawl([server.add("/a", page(script=asking))], {"TWISTED_REACTOR_ENABLED": False})
+    assert done.item("/a")["probe"] == "0110"
+
+
 def test_a_proxy_from_the_environment_holds_too(server, other_server, crawl):
     server.pages = {other_server.url("/a"): page(script="fetch('/api')")}
     crawl([other_server.url("/a")], env={"http_proxy": server.url(""), "no_proxy": ""})

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import gc
 from ipaddress import ip_address
 
 import attrs
@@ -128,4 +129,5 @@ class DropsEverything:
         raise DropItem("unwanted")
 
     def close_spider(self):
+        gc.collect()  # Scrapy leaves a dropped item's response in a reference cycle
         self.crawler.stats.set_value("pairs_left", len(Service.of(self.crawler)._pairs))
