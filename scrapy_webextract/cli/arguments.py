@@ -1,6 +1,5 @@
 """The command line and its help."""
 
-import codecs
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from contextlib import suppress
 from dataclasses import fields
@@ -162,8 +161,8 @@ def _share(text: str) -> float:
 
 
 def _encoding(name: str) -> str:
-    try:
-        codecs.lookup(name)
-    except LookupError:
-        raise ArgumentTypeError(f"{name!r} is not a known encoding") from None
+    from w3lib.encoding import http_content_type_encoding
+
+    if not http_content_type_encoding(f"text/html; charset={name}"):
+        raise ArgumentTypeError(f"{name!r} is not an encoding that browsers read")
     return name

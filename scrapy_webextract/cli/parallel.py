@@ -15,6 +15,7 @@ from scrapy_webextract.pool import WorkerError, WorkerPool
 from scrapy_webextract.worker import Job
 
 _PAGES_AHEAD = 16  # for each process; bounds the memory that waits behind a slow page
+_MOST_TABS = 16
 _EXTRACTION_TIMEOUT = 120.0
 
 Result = tuple[Source, Article]
@@ -24,7 +25,7 @@ Result = tuple[Source, Article]
 def extract_side_by_side(
     sources: Sources, options: Options, arguments: Namespace, jobs: int
 ) -> Iterator[Iterator[Result]]:
-    reader, pool = Reader(arguments), WorkerPool(jobs, _EXTRACTION_TIMEOUT)
+    reader, pool = Reader(arguments, min(4 * jobs, _MOST_TABS)), WorkerPool(jobs, _EXTRACTION_TIMEOUT)
     started: deque[asyncio.Task[Result]] = deque()
 
     async def result_of(source: Source) -> Result:

@@ -22,8 +22,9 @@ class Reader(AsyncExitStack):
 
     screenshot: bytes | None = None  # of the last page, if one was asked for
 
-    def __init__(self, arguments: Namespace) -> None:
+    def __init__(self, arguments: Namespace, tabs: int = 1) -> None:
         super().__init__()
+        self._tabs = tabs
         self._arguments = arguments
         self._renderer: Renderer | None = None
         self._hosts: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -33,7 +34,7 @@ class Reader(AsyncExitStack):
             from scrapy_webextract.browser.standalone import BrowserError, Renderer
 
             try:
-                self._renderer = await self.enter_async_context(Renderer())
+                self._renderer = await self.enter_async_context(Renderer(pages=self._tabs))
             except BrowserError as error:
                 advice = "use --no-render" if self._arguments.command == "inspect" else "leave out --render"
                 raise ValueError(str(error).replace('set WEBEXTRACT_RENDER = "never"', advice)) from None

@@ -54,7 +54,8 @@ class CsvExporter(CsvItemExporter):
         # A resumed crawl appends to its file, which has its header already.
         is_appending = file.seekable() and file.tell() > 0
         defaults: dict[str, Any] = {"join_multivalued": SEPARATOR, "errors": "replace"}
-        super().__init__(file, **(defaults | {"include_headers_line": not is_appending} | kwargs))
+        defaults["include_headers_line"] = not is_appending
+        super().__init__(file, **(defaults | kwargs))
 
     def export_item(self, item: Any) -> None:
         if self.fields_to_export is None:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from lxml import etree
 from scrapy.http import Response
 
-from scrapy_webextract.browser.gate import is_local_name
+from scrapy_webextract.browser.network import is_local_name
 from scrapy_webextract.inputs.addresses import Address, parse_address, web_url
 from scrapy_webextract.page.limits import MAX_BYTES, LimitError
 from scrapy_webextract.responses import RenderedResponse

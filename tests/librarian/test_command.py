@@ -80,6 +80,16 @@ def test_pages_as_browsers_save_them(tmp_path, extracted):
     ]
 
 
+def test_charset_overrules_a_wrong_declaration(tmp_path, extracted, capsys):
+    (page := tmp_path / "page.html").write_bytes(
+        ACCENTED.replace("<head>", "<head><meta charset=gbk>").encode("cp1252")
+    )
+    assert extracted(page, "--charset", "cp1252")[0]["title"] == ACCENTED_TITLE
+    with pytest.raises(SystemExit, match="2"):
+        main(["extract", str(page), "--charset", "klingon"])
+    assert "'klingon' is not an encoding" in capsys.readouterr().err
+
+
 def test_workers_give_the_same_rows_in_the_same_order(tmp_path, extracted):
     write_papers(tmp_path, 12)
     (tmp_path / "05.html").write_bytes(b"%PDF-1.7")
