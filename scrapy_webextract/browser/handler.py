@@ -1,5 +1,6 @@
 """Renders Scrapy's responses, on the terms of the requests that brought them."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -20,7 +21,7 @@ from scrapy_webextract.browser.chromium import BrowserError
 from scrapy_webextract.browser.cookies import keep_cookies
 from scrapy_webextract.browser.engine import Engine, close_browser
 from scrapy_webextract.browser.terms import visit_for
-from scrapy_webextract.browser.visit import RenderError
+from scrapy_webextract.browser.visit import RenderError, Visit
 from scrapy_webextract.responses import RenderedResponse
 from scrapy_webextract.settings import Config
 
@@ -58,7 +59,9 @@ class RenderHandler:
         if result := cache.load():
             stats.inc_value("webextract/render/cached")
         else:
-            result = await self._render(request, response)
+            # In a task of its own, no traceback can keep the response alive, which would hold downloads back.
+            visit = visit_for(self._crawler, self._config, request, response)
+            result = await asyncio.create_task(self._render(request, visit))
             if not self._has_no_browser:
                 cache.store(result)
         if result.error:
@@ -79,8 +82,7 @@ class RenderHandler:
         )
         return rendered, result.destination
 
-    async def _render(self, request: Request, response: HtmlResponse) -> Result:
-        visit = visit_for(self._crawler, self._config, request, response)
+    async def _render(self, request: Request, visit: Visit) -> Result:
         try:
             if not self._has_no_browser:
                 rendered = await self._engine.render(visit)
