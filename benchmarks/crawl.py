@@ -1,6 +1,6 @@
 """What a crawl costs in each mode of WEBEXTRACT_RENDER, beside stock Scrapy with trafilatura in the callback.
 
-    python benchmarks/crawl.py CORPUS/journals [--pages 120] [--rounds 3] [--modes always auto never]
+    python benchmarks/crawl.py CORPUS/journals [--pages 120] [--rounds 2] [--modes always auto never]
 
 Both sides crawl the same saved pages from loopback, eight at a time; crawl_site.py says what stands in for their
 assets. Where a browser takes part, one page in ten is built by a script. Start-up is counted.
@@ -21,7 +21,7 @@ from interleave import HEADER, Cost, interleave, measure, row
 from scrapy_webextract.browser.chromium import Chromium
 
 PEERS = {"always": "playwright", "auto": "playwright", "never": "plain"}
-UNRENDERED_FACTOR = 6  # pages without a browser are cheap, so it takes more of them to outweigh the start-up
+UNRENDERED_FACTOR = 4  # pages without a browser are cheap, so it takes more of them to outweigh the start-up
 
 
 def crawl(side: str, origin: str, paths: list[str], settings: dict[str, str]) -> Cost:
@@ -57,7 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a folder with gold.jsonl and pages/ID.html.gz")
     parser.add_argument("--pages", type=int, default=120, help=f"`never` takes {UNRENDERED_FACTOR} times as many")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--modes", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("-s", dest="settings", action="append", default=[], metavar="NAME=VALUE", help="for our side")
     arguments = parser.parse_args()

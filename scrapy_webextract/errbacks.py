@@ -16,7 +16,9 @@ def failure_item(failure: Failure) -> ArticleItem:
         article = http_error(error.response)
     else:
         what = "The request was not made" if isinstance(error, IgnoreRequest) else "The download failed"
-        detail = " ".join(str(error).split()).rstrip(".")
+        # Twisted's own text for a broken connection is the repr of a list of failures.
+        causes = [reason.getErrorMessage() for reason in getattr(error and error.__cause__, "reasons", ())]
+        detail = " ".join((causes[0] if causes else str(error)).split()).rstrip(".")
         if not isinstance(error, IgnoreRequest) or not detail:
             detail = f"{type(error).__name__}: {detail}".removesuffix(": ")
         article = Article(failure.request.url, "failed", f"{what} ({detail}).")  # type: ignore[attr-defined]

@@ -19,6 +19,7 @@ from scrapy_webextract.browser.visit import Cookie, Rendered, RenderError, Visit
 VIEWPORT: Any = {"width": 1280, "height": 800}
 GRACE = 10  # seconds for a browser to do as it is told before it counts as dead
 _PAGES = 50  # after which a lane is replaced, so that its process, cache and storage stay small
+_PAGES_PER_COLLECTION = 2
 _PULSE = 3  # seconds for an idle renderer to answer
 
 
@@ -73,8 +74,10 @@ class Lane:
 
     async def _has_pulse(self) -> bool:
         """A page may have left the process in a loop on its way out."""
+        # Left to itself, the process keeps the memory of ten pages or so.
+        call = self._blank.evaluate("0") if self._pages % _PAGES_PER_COLLECTION else self._blank.request_gc()
         try:
-            await asyncio.wait_for(self._blank.evaluate("0"), _PULSE)
+            await asyncio.wait_for(call, _PULSE)
         except (TimeoutError, Error):
             return False
         return True

@@ -6,7 +6,7 @@ from dataclasses import fields
 
 import pytest
 from support.crawling import Crawl
-from support.pages import PARAGRAPHS, TITLE, page
+from support.pages import BODY, PARAGRAPHS, TITLE, content, page
 from support.server import Reply, Server
 
 from scrapy_webextract import Article
@@ -19,7 +19,7 @@ FIELDS = {field.name for field in fields(Article)}
 
 
 def test_every_kind_of_item_is_filled_from_one_extraction(server, crawl, tmp_path):
-    url = server.add("/a", page())
+    url = server.add("/a", page(content(body=BODY * 3)))
     by_hand = {
         "ADDONS": {},
         "DOWNLOADER_MIDDLEWARES": {"scrapy_webextract.middlewares.RenderMiddleware": 540},
@@ -80,7 +80,7 @@ def unusable(tmp_path_factory):
     ("path", "status", "reason"),
     [
         ("/forbidden", "failed", "robots.txt"),
-        ("/reset", "failed", "The download failed"),
+        ("/reset", "failed", "The download failed (DownloadFailedError: Connection "),
         ("/silent", "failed", "DownloadTimeoutError"),
         ("/403", "blocked", "403"),
         ("/404", "failed", "404"),

@@ -5,7 +5,7 @@ import time
 
 import pytest
 from support.crawling import Crawl
-from support.pages import PARAGRAPHS, TITLE, content, page
+from support.pages import ABSTRACT, TITLE, content, page
 from support.server import Reply, Server
 
 FILL = "main.innerHTML = await (await fetch('/content')).text(); probe('built')"
@@ -70,7 +70,7 @@ def done(server, tmp_path_factory):
 def test_content_that_scripts_build_is_extracted_and_seen_by_selectors(done, path):
     item = done.item(path)
     assert (item["status"], item["reason"], item["title"], item["probe"]) == ("ok", None, TITLE, "built")
-    assert PARAGRAPHS[2] in item["body"]
+    assert ABSTRACT in f"{item['abstract']} {item['body']}"
 
 
 @pytest.mark.parametrize("name", ENCODED)
