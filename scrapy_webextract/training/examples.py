@@ -29,6 +29,12 @@ class Example:
         return Document(self.url, (gzip.decompress(data) if self.file.suffix == ".gz" else data).decode())
 
 
+def read_corpus(folder: Path) -> dict[str, list[Example]]:
+    """Its sets, by name. One that has no folds is for testing alone."""
+    sets = {gold.parent.name: list(read_set(gold.parent)) for gold in sorted(folder.glob("*/gold.jsonl"))}
+    return {name: examples for name, examples in sets.items() if examples and "fold" in examples[0].expected}
+
+
 def read_set(folder: Path) -> Iterator[Example]:
     """One set of a corpus: gold.jsonl beside pages/ID.html.gz."""
     with (folder / "gold.jsonl").open(encoding="utf-8") as lines:

@@ -43,6 +43,16 @@ class Sample:
         return [self.labels.get(clue.block.index, UNKNOWN) for clue in evidence.clues]
 
 
+def is_to_be_rendered(example: Example) -> bool:
+    """Pages with their CSS teach layout; the other scarce ones teach that a plain column says little."""
+    return _is_scarce(example.expected) and "lead" not in example.expected
+
+
+def _is_scarce(expected: Expected) -> bool:
+    """The large sets of blogs need fewer forms than the small ones of papers, news and Chinese."""
+    return "abstract" in expected or "lang" in expected
+
+
 def capture_file(example: Example, captures: Path) -> Path:
     return captures / str(example.expected["set"]) / f"{example.expected['id']}{SUFFIX}"
 
@@ -59,8 +69,7 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
         expected = example.expected
         chance = random.Random(expected["id"])
         weight = min(1, _PAGES_A_SITE / pages_of[expected["set"], expected["site"]]) ** 0.5
-        # The large sets of blogs need fewer forms than the small ones of papers, news and Chinese.
-        is_scarce = "abstract" in expected or "lang" in expected
+        is_scarce = _is_scarce(expected)
         forms: list[tuple[Example, tuple[str, ...]]] = [(example, ())]
         if is_scarce or chance.random() < 0.5:
             forms.append((example, ("bare",)))
