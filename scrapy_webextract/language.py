@@ -1,7 +1,7 @@
 """The language of a page or a text."""
 
 import re
-from collections import Counter
+from functools import lru_cache
 
 from scrapy_webextract.metadata import Metadata, texts
 from scrapy_webextract.page import Page
@@ -18,6 +18,7 @@ _SCRIPTS = (
     (re.compile("[پچژگکی]"), ("fa", "ur", "ps")),
     (re.compile("[\u0600-\u06ff]"), ("ar", "fa", "ur")),
 )
+_OTHER_SCRIPT = re.compile("[\u0400-\u06ff\u3040-\ud7af]")
 _SAMPLE = 600
 
 
@@ -31,7 +32,8 @@ def page_locale(page: Page, metadata: Metadata) -> tuple[str | None, str | None]
     )
     tags = [(found[1].lower(), found[2] and found[2].upper()) for found in map(_TAG.match, declarations) if found]
     tags = [tag for tag in tags if len(tag[0]) == 2]
-    longest = sorted(page.blocks, key=lambda block: block.link_length - len(block.text))[:3]
+    long = [block for block in page.blocks if len(block.text) > 100] or page.blocks
+    longest = sorted(long, key=lambda block: block.link_length - len(block.text))[:3]
     possible = _possible_languages(" ".join(block.text[: _SAMPLE // 2] for block in longest))
     # A paper may show its abstract in two languages: the title says which is its own.
     titled = _possible_languages(metadata.first("citation_title") or page.title, least_words=1)
@@ -42,21 +44,19 @@ def page_locale(page: Page, metadata: Metadata) -> tuple[str | None, str | None]
     return next(iter(possible), None), None
 
 
+@lru_cache(maxsize=64)
 def guess_language(text: str) -> str | None:
     return next(iter(_possible_languages(text, least_words=1)), None)
 
 
-def _possible_languages(text: str, least_words: int = 4) -> tuple[str, ...]:
+def _possible_languages(text: str, least_words: int = 3) -> tuple[str, ...]:
     text = text[:_SAMPLE]
-    if not text.isascii():
+    if not text.isascii() and _OTHER_SCRIPT.search(text):
         for script, languages in _SCRIPTS:
             if len(script.findall(text)) > 0.08 * len(text):
                 return languages
-    seen = Counter(tokens(text))
-    counts = {
-        language: sum(seen[word] for word in words("languages", language) & seen.keys())
-        for language in table("languages")
-    }
+    seen = set(tokens(text))
+    counts = {language: len(words("languages", language) & seen) for language in table("languages")}
     best = max(counts.values())
     if best < least_words:
         return ()

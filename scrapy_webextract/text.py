@@ -2,18 +2,58 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts in which each character counts as a word
-_TOKEN = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
-_ASCII_TOKEN = re.compile("[a-z0-9]+")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+
+
+class _Translation(dict[int, str]):
+    """Replaces each character by what a function makes of it, several times as fast as a regular expression."""
+
+    def __init__(self, replace: Callable[[str], str]) -> None:
+        self._replace = replace
+        self._ascii = "".join(replace(chr(code)) for code in range(128)).encode().ljust(256)
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self._replace(chr(code))
+        return self[code]
+
+    def of(self, text: str) -> str:
+        if text.isascii():
+            return text.encode().translate(self._ascii).decode()
+        return unicodedata.normalize("NFKC", text).translate(self)
+
+
+def _folded(char: str) -> str:
+    return " " if not char.isalnum() else f" {char} " if _IS_UNSPACED(char) else char.casefold()
+
+
+def _class_of(char: str) -> str:
+    if char.isalpha():
+        return "A" if char.isupper() else "a" if char.islower() else "x"
+    return (
+        "0"
+        if char.isdigit()
+        else ","
+        if char in ",;、،"
+        else "."
+        if char in ".!?。"
+        else " "
+        if char.isspace()
+        else "-"
+    )
+
+
+_fold = _Translation(_folded).of
+# A capital is "A", a small letter "a", a letter without case "x", a digit "0", and a mark one of ",", "." and "-".
+shape = _Translation(_class_of).of
 
 
 def tokens(text: str) -> list[str]:
-    if text.isascii():
-        return _ASCII_TOKEN.findall(text.lower())
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+    return _fold(text).split()
 
 
 def squeezed(text: str) -> str:
     """Letters and digits alone, so that spacing, case and punctuation do not count."""
-    return "".join(tokens(text))
+    return _fold(text).replace(" ", "")

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.fields.byline import NOT_AUTHORS, Byline, split_names
+from scrapy_webextract.fields.byline import NOT_AUTHORS, split_names
+from scrapy_webextract.fields.byline_markup import Byline
 from scrapy_webextract.fields.date_text import DateReader
 from scrapy_webextract.fields.names import same_person, usual_form
 from scrapy_webextract.page import Document, build_page

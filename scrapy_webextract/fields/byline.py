@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 from scrapy_webextract.fields.date_text import MAY_HOLD_DATE, DateReader
 from scrapy_webextract.fields.names import NAME_WORDS, bare_word, is_degree, is_group, usual_form
-from scrapy_webextract.page import Block, Node
 from scrapy_webextract.page.blocks import plain
-from scrapy_webextract.page.model import BOLD, BUTTON, HIDDEN, LINK, SUB, SUP
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES, table, words
 
@@ -19,8 +16,8 @@ NOT_AUTHORS = CUES["editor credit"]
 _BY, _ROLE = CUES["by"], CUES["role"]
 _ENDS_A_NAME = CUES["role published updated comments share editor credit author source"]
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_HAS_CJK = re.compile(f"[{_CJK}]")
-_ADDRESS = re.compile(r"(?<!\S)(?:[^\s@,;\x1f]{0,64}@|https?://)[^\s,;\x1f]{1,200}")
+HAS_CJK = re.compile(f"[{_CJK}]")
+_ADDRESS = re.compile(r"(?<![^\s(])(?:[^\s@,;]{0,64}@|https?://|orcid\.org/)[^\s,;]{1,200}")
 _PIECE = re.compile(r"(?:[^\W\d⁰¹²³⁴-⁹]|[\u0300-\u036f\u0900-\u0dff.'’‘`´ \xa0\u200c]|(?<! )[-‐‑](?! )|(?<=[a-z])\d{1,4}(?=[a-z])|(?<=[\u3040-\u9fff])[·・](?=[\u3040-\u9fff]))+")  # fmt: skip
 _INITIALS = re.compile(r"(?:[^\W\d_]\.?[\s-]?){1,4}")
 _CJK_LABEL = re.compile(
@@ -30,7 +27,7 @@ _CJK_LABEL = re.compile(
                 p
                 for key in ("author", "editor", "credit", "source", "by")
                 for p in table("cues")[key]
-                if _HAS_CJK.match(p) and len(p) > 1
+                if HAS_CJK.match(p) and len(p) > 1
             ),
             key=lambda phrase: -len(phrase),
         )
@@ -50,58 +47,9 @@ class Name:
     first_after_label: bool = False
 
 
-class Byline:
-    """The text of a block with EDGE between its links, marks and other parts."""
-
-    def __init__(self, block: Block) -> None:
-        parts: list[str] = []
-        self.nodes: list[Node] = []
-        previous: Node | None = None
-        words_since_edge = 0
-        for position, (text, node) in enumerate(block.runs):
-            if node.within & (SUP | SUB):
-                text, previous, words_since_edge = EDGE + "^" + EDGE, None, 0
-            elif not text.isspace():
-                if previous and _is_edge(previous, node, words_since_edge, block.runs[position : position + 4]):
-                    text, words_since_edge = EDGE + text, 0
-                previous = node
-                words_since_edge += len(text.replace(EDGE, "").split())
-            parts.append(re.sub(r"[^\S\x1f]+", " ", text))
-            self.nodes.append(node)
-        self.text = "".join(parts)
-        self.ends = list(accumulate(map(len, parts)))
-
-
-def _is_edge(before: Node, after: Node, words_before: int, ahead: list[tuple[str, Node]]) -> bool:
-    if before is after:
-        return False
-    if (before.within ^ after.within) & (LINK | BOLD | HIDDEN | BUTTON) or _link_of(before) is not _link_of(after):
-        return True
-    # Given and family name often have a span each, so spans part names only if both sides could stand alone.
-    if (
-        before.parent is after.parent
-        and before.attrs.get("class") != after.attrs.get("class")
-        and len(ahead[0][0].split()) < 2
-    ):
-        return False
-    return (
-        words_before > 1
-        and (len(ahead[0][0].split()) > 1 or (before.parent is not after.parent and after.parent is not before))
-        or bool(_HAS_CJK.search(ahead[0][0]) and len(ahead[0][0]) > 1)
-    )
-
-
-def _link_of(node: Node) -> Node | None:
-    return (
-        next((one for one in node.lineage(node.holder) if one.tag in ("a", "button")), None)
-        if node.within & (LINK | BUTTON)
-        else None
-    )
-
-
 def split_names(text: str, dates: DateReader, language: str | None = None) -> list[Name]:
     """Whatever could be a name. Telling names from other capitalised words is left to the model."""
-    text = _ADDRESS.sub(lambda found: EDGE * len(found[0]), text) if "@" in text or "://" in text else text
+    text = _ADDRESS.sub(lambda found: EDGE * len(found[0]), text) if "@" in text or "/" in text else text
     if len(text) < 1000 and MAY_HOLD_DATE(text):
         for found in list(dates.find(text)):
             text = text[: found.start] + "0" * (found.end - found.start) + text[found.end :]
@@ -109,12 +57,12 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
     label, fresh = 0, False
     for start, piece in _pieces(text):
         follows = text[start + len(piece) : start + len(piece) + 3].strip(EDGE + " ")[:1]
-        parts = _cjk_parts(piece, language) if _HAS_CJK.search(piece) else _spaced_parts(piece, fresh and label & _BY)
+        parts = _cjk_parts(piece, language) if HAS_CJK.search(piece) else _spaced_parts(piece, fresh and label & _BY)
         parts_found = list(parts)
         for position, (offset, part, is_name) in enumerate(parts_found):
             cues = CUES.within(tokens(part)) & LABELS
             heads_a_value = follows in (":", "：") and position == len(parts_found) - 1
-            if is_name and not (heads_a_value and cues):
+            if is_name and not (heads_a_value and (cues or HAS_CJK.match(part))):
                 whole = len(parts_found) == 1
                 names.append(Name(part, start + offset, start + offset + len(part), label, 0, whole, fresh))
                 fresh = False
@@ -144,7 +92,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
         position += 1
         while position < len(pieces):
             next_start, following = pieces[position]
-            if text[start + len(piece) : next_start].replace(EDGE, "").strip() != "," or _HAS_CJK.search(piece):
+            if text[start + len(piece) : next_start].replace(EDGE, "").strip() != "," or HAS_CJK.search(piece):
                 break
             first = following.split()[0]
             is_family = (
@@ -161,8 +109,8 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
                     or has_semicolons
                     or len(pieces) == 2
                     or 3 * singles > len(pieces)
-                    or _INITIALS.fullmatch(first)
-                    and "." in first
+                    or (_INITIALS.fullmatch(first)
+                    and "." in first)
                 )
             )
             is_surnames = has_semicolons and "," not in piece and len(following.split()) < 3 and text[next_start + len(following) :][:1] in ";" and not is_degree(first) and piece.istitle() and text[max(start - 2, 0) : start].strip() in ("", ";")  # fmt: skip
@@ -247,14 +195,16 @@ def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[
         elif low in words("names", "conjunctions") and (not capital or (word.isupper() and len(low) > 2)):
             is_name = False
         elif cues & _ENDS_A_NAME or low in words("names", "controls"):
-            is_name = capital and run == 1 and last and not cues & ~_ROLE  # a family name such as Read
+            is_name = (
+                capital and run > 0 and last and not cues & ~_ROLE and (run == 1 or len(lowered[position - 1]) == 1)
+            )  # a family name such as Read
         else:
             # A user name is often in lower case.
             is_name = capital or (
                 len(low) > 2
                 and (
-                    len(written) <= 2
-                    and "".join(written).islower()
+                    (len(written) <= 2
+                    and "".join(written).islower())
                     or (after_by and len(written) - position <= 2 and not run)
                 )
             )
@@ -290,4 +240,4 @@ def _cjk_parts(piece: str, language: str | None) -> Iterator[tuple[int, str, boo
 
 def _cjk_word(offset: int, word: re.Match[str], glued_to_label: bool) -> tuple[int, str, bool]:
     text = word[0].strip(".")
-    return offset + word.start(), text, 1 < len(text) <= 20 and not glued_to_label
+    return offset + word.start(), text, 1 < len(text) <= 12 and not glued_to_label

@@ -52,7 +52,7 @@ _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?([01]\d)(?:[/-]?([0-3]\d))?(?!
 _UTC_HOUR = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
 _DISOWNED = CUES["updated history"]
 _KINDS = CUES["published online issue updated history submitted copyright"]
-_MOST_BLOCKS = 25
+_MOST_BLOCKS = 10
 _NEAR = 40  # characters
 
 
@@ -79,6 +79,7 @@ def date_candidates(labelling: Labelling) -> list[Candidate[Mention]]:
     counts = Counter(one.value.value for one in candidates if one.positions)
     likely = sorted(value for value in values if value in claimed or shown[value] > 0.1)
     kinds = {f"has-{kind}": 1.0 for kinds in claimed.values() for kind in kinds}
+    issue_year = min((int(one.value.value[:4]) for one in candidates if _dates_the_issue(one)), default=0)
     best_shown = max(shown.values(), default=0)
     for one in candidates:
         value = one.value.value
@@ -103,7 +104,8 @@ def date_candidates(labelling: Labelling) -> list[Candidate[Mention]]:
             "any-disowned": len(disowned),
             "before-disowned": sum(other > value for other in disowned),
             "values": len(values),
-            "scholarly": labelling.evidence.claims.is_scholarly,
+            "years-after-issue": int(value[:4]) - issue_year if issue_year else -99,
+            "scholarly": labelling.evidence.is_scholarly,
         }  # fmt: skip
     return candidates
 
@@ -140,6 +142,11 @@ def settle_dates(ranked: list[Candidate[Mention]]) -> tuple[str, str | None, str
     return value, online, issue
 
 
+def _dates_the_issue(candidate: Candidate[Mention]) -> bool:
+    is_shown = candidate.features.get("in-issue-line") and candidate.features["from-title"] < 8
+    return candidate.value.kind in ("citation", "issue", "year") or bool(is_shown)
+
+
 def _is_disowned(candidate: Candidate[Mention]) -> bool:
     """Whether its label says that it is not the date of publication."""
     mention = candidate.value
@@ -163,10 +170,14 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
             - 0.02 * (-3 < p - labelling.title_position < 8)
         )
     )
-    for position in sorted(dated[:_MOST_BLOCKS]):
+    for position in sorted(dated[: _MOST_BLOCKS * (1 + labelling.evidence.is_scholarly)]):
         clue = clues[position]
         text = clue.block.text[: 2 * SHORT]
-        shared = {"marginal": weight[position]}
+        shared = {
+            "marginal": weight[position],
+            "from-title": abs(position - labelling.title_position),
+            "in-issue-line": bool(clue.cues & CUES["issue"]),
+        }
         mentions = list(reader.find(text))[:8]
         before = clues[position - 1] if position else None
         inherited = (
@@ -273,9 +284,10 @@ def _in_metadata(labelling: Labelling) -> Iterator[Candidate[Mention]]:
                     "has-time": ":" in written,
                     "utc": _utc_hour(written, found) is not None,
                 }
-                yield Candidate(
-                    Mention(value, kind, 0, _utc_hour(written, found)), f"metadata ({kind})", features | swapped
-                )
+                source = f"metadata ({kind})"
+                yield Candidate(Mention(value, kind, 0, _utc_hour(written, found)), source, features | swapped)
+                if value.endswith("-01") and len(value) > 7 and evidence.is_scholarly:  # may be a padded month
+                    yield Candidate(Mention(value[:7], kind), source, features | {"unpadded": 1})
 
 
 def _readings(found: Found) -> Iterator[tuple[str, dict[str, float]]]:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from scrapy_webextract.text import tokens
-from scrapy_webextract.words import Phrases, words
+from scrapy_webextract.words import Phrases, table, words
 
 NAME_WORDS = Phrases("names")
 _RUN_TOGETHER_INITIALS = re.compile(r"(?:[A-Z]\.?){1,3}")
@@ -13,8 +13,13 @@ _LONGEST_NAME = 120
 _GROUP = NAME_WORDS["groups"]
 
 
+@lru_cache(maxsize=8192)
 def is_group(name: str) -> bool:
     return bool(NAME_WORDS.within(tokens(name)) & _GROUP)
+
+
+def is_chinese_name(text: str) -> bool:
+    return 1 < len(text) < 4 and text[0] in table("names")["chinese"][0]
 
 
 def bare_word(word: str) -> str:
@@ -27,6 +32,7 @@ def is_degree(text: str) -> bool:
     return bare_word(text) in words("names", "degrees") and (not text.istitle() or "." in text or len(text) > 4)
 
 
+@lru_cache(maxsize=8192)
 def usual_form(name: str) -> str:
     """'Given Family', without honorifics or degrees. A group stays as it is."""
     if len(name) > _LONGEST_NAME or is_group(name):
@@ -67,6 +73,7 @@ def same_person(one: str, other: str) -> bool:
     return all(len(word) == 1 and word.isascii() for word in unmatched)
 
 
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """The same for most ways to write one name: its letters, in any order of the words."""
     parts = name_parts(name)

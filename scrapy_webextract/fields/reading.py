@@ -3,12 +3,12 @@
 from functools import cached_property
 
 from scrapy_webextract.fields.abstract import abstract_candidates
-from scrapy_webextract.fields.authors import claimed_lists, list_candidates, name_candidates
+from scrapy_webextract.fields.authors import claimed_lists, list_candidates
 from scrapy_webextract.fields.dates import Mention, date_candidates
-from scrapy_webextract.fields.status import article_candidate
+from scrapy_webextract.fields.kind import article_candidate
+from scrapy_webextract.fields.people import name_candidates
 from scrapy_webextract.fields.title import title_candidates
 from scrapy_webextract.label.labelling import Candidate, Labelling
-from scrapy_webextract.words import CUES
 
 
 class Reading:
@@ -17,6 +17,7 @@ class Reading:
     def __init__(self, labelling: Labelling) -> None:
         self.labelling = labelling
         self.taught_as_article: bool | None = None
+        self.is_paper = labelling.evidence.is_scholarly
 
     @cached_property
     def titles(self) -> list[Candidate[str]]:
@@ -45,11 +46,9 @@ class Reading:
         return self.labelling.rank("abstract", abstract_candidates(self.labelling))
 
     @cached_property
-    def article_probability(self) -> float:
-        return self.labelling.rank("article", [article_candidate(self.labelling)])[0].probability
+    def page(self) -> Candidate[bool]:
+        return article_candidate(self.labelling, self.titles, self.dates, self.names)
 
     @cached_property
-    def is_paper(self) -> bool:
-        labelling = self.labelling
-        has_heading = any(clue.opening & CUES["abstract"] for clue in labelling.clues)
-        return labelling.evidence.claims.is_scholarly or has_heading
+    def article_probability(self) -> float:
+        return self.labelling.rank("article", [self.page])[0].probability

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Generic
 
 from scrapy_webextract.fields.abstract import abstract_text
-from scrapy_webextract.fields.byline import Byline, split_names
+from scrapy_webextract.fields.byline import split_names
+from scrapy_webextract.fields.byline_markup import Byline
 from scrapy_webextract.fields.dates import Mention
 from scrapy_webextract.fields.reading import Reading
 from scrapy_webextract.fields.title import title_text

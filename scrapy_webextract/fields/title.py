@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.label.prelabels import TITLE
 from scrapy_webextract.page import Block
 from scrapy_webextract.page.blocks import plain, shown
-from scrapy_webextract.page.model import HEADING, LINK, SUP
+from scrapy_webextract.page.model import HEADING, ITALIC, LINK, SUB, SUP
 from scrapy_webextract.text import squeezed, tokens
+from scrapy_webextract.words import table
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\s?|(?<=[\u3400-\u9fff])\s?[-—－]+\s?")
 _MARKS = "*†‡§¶☆★⁎∗#¤ "
-_LABEL = re.compile(r"^(?:Title|Titel|Titre|Título|标题|题名|题目)\s?[:：]\s?")
-_LIKELIEST = 5
+_LABEL = re.compile(rf"^(?:{'|'.join(table('cues')['title'])})\s?[:：]\s?", re.I)
+_LIKELIEST = 4
 
 
 def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
@@ -29,7 +29,7 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
             if position is not None:
                 candidate.positions.append(position)
 
-    likeliest = [int(p) for p in (-marginals).argsort(kind="stable")[:_LIKELIEST] if marginals[p] > 0.001]
+    likeliest = [int(p) for p in (-marginals).argsort(kind="stable")[:_LIKELIEST] if marginals[p] > 0.003]
     others = [
         p for p, clue in enumerate(clues) if (clue.title_match > 0.7 or clue.block.node.tag == "h1") and marginals[p]
     ]
@@ -42,8 +42,7 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
                 add(text, f"metadata ({source})", {source: 1 + cut + 4 * number})
 
     best = squeezed(clues[labelling.title_position].block.text[:600])
-    host = squeezed(urlsplit(labelling.evidence.page.url or "").hostname or "")
-    sites = [key for key in map(squeezed, claims.site_names) if key]
+    lines = "\n".join([block.text for block in labelling.evidence.page.blocks if len(block.text) < 600])
     searched = {
         squeezed(block.text[:600]): rank for rank, (block, _) in enumerate(labelling.evidence.structure.titles[:3])
     }
@@ -57,8 +56,9 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "words": len(tokens(candidate.value)),
             "copies": len(candidate.positions),
             "separators": len(_SEPARATOR.findall(candidate.value)),
-            "is-site": key in sites or key in host,
-            "holds-site": any(site in key for site in sites),
+            "is-site": any(key in site for site in claims.site_keys),
+            "holds-site": any(site in key for site in claims.site_keys),
+            "echoes": lines.count(candidate.value[:80]),
             "inside-best": len(key) / len(best) if key in best else 0,
             "around-best": len(best) / len(key) if best in key else 0,
             "best-marginal": marginals[labelling.title_position],
@@ -94,7 +94,11 @@ def _forms(labelling: Labelling, position: int) -> Iterator[tuple[str, str]]:
     text = title_text(block)
     yield text, "whole"
     parts = [plain(part) for part, _ in block.runs if part.strip()]
-    if 1 < len(parts) <= 3 and block.within & HEADING:
+    if (
+        1 < len(parts) <= 3
+        and block.within & HEADING
+        and not any(n.within & ~block.within & (ITALIC | SUB) for _, n in block.runs)
+    ):
         yield max(parts, key=len), "longest-part"
     if position == labelling.title_position:
         for other in (position - 1, position + 1):

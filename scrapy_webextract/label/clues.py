@@ -1,40 +1,27 @@
 """What is plain to see about each block, before any model has looked at it."""
 
-import re
 from dataclasses import dataclass
 
 from scrapy_webextract.fields.date_text import MAY_HOLD_DATE
-from scrapy_webextract.label.hints import HINTS, inline_hints, names_of, read_names
+from scrapy_webextract.label.hints import inline_hints
+from scrapy_webextract.label.places import Place, Places
+from scrapy_webextract.label.sifting import sifted
 from scrapy_webextract.metadata.claims import Claims
 from scrapy_webextract.page import Block, Node, Page
-from scrapy_webextract.page.model import ASIDE, BOLD, DIALOG, FOOTER, FORM, HEADER, HEADING, HIDDEN, NAV, TIME
-from scrapy_webextract.text import tokens
+from scrapy_webextract.page.model import BOLD, HEADING, SUP
+from scrapy_webextract.text import shape, tokens
 from scrapy_webextract.words import CUES
 
 SHORT = 300  # characters; longer blocks are read only as far as their opening
-_OPENING = 90
-_MENU_ITEM = 80
-_LONGEST_LINK_RUN = 4
-_NAME = re.compile(r"[A-ZÀ-ÞĀ-ſА-Я][\w'’-]{0,20}\.?,? (?:[a-z]{2,3} )?[A-ZÀ-ÞĀ-ſА-Я][\w'’-]{0,20}\.?")
-_DIGITS = re.compile(r"\d+")
-_SENTENCE_END = re.compile(r"[.!?] |[。！？]")
-_ENDINGS = {**dict.fromkeys(".。", 1), **dict.fromkeys("!?！？", 2), **dict.fromkeys(":：", 3), **dict.fromkeys(",;，；、", 4),
-            **dict.fromkeys("\"”“»’」", 5), **dict.fromkeys(")）]", 6), "…": 7, **dict.fromkeys("0123456789", 8)}  # fmt: skip
-_WRAPPERS = (NAV, HEADER, FOOTER, ASIDE, FORM, DIALOG, HIDDEN)
-
-
-@dataclass(slots=True)
-class Place:
-    """An element that holds blocks, seen together with its ancestors."""
-
-    own: int  # hints
-    near: int  # those of the two nearest ancestors that have any
-    far: int  # those of all ancestors that do not wrap the whole page
-    latest: int  # those of the nearest element that has any, itself included
-    words: tuple[str, ...]
-    parent_words: tuple[str, ...]
-    kind: str  # tag and class
-    path: int  # the same for elements that are reached through the same kinds
+_OPENING = 120
+_ENDINGS = {
+    char: code
+    for code, chars in enumerate((".。", "!?！？", ":：", ",;，；、", '"”“»’」', ")）]", "…", "0123456789"), 1)
+    for char in chars
+}
+_ABSTRACT, _PART, _INTRODUCTION, _REFERENCES = (CUES[n] for n in ("abstract", "part", "introduction", "references"))
+_FIRST_REFERENCES = 4  # enough to tell that a list of them begins
+_MOST_PARTS = 9  # of a structured abstract
 
 
 @dataclass(slots=True)
@@ -50,7 +37,9 @@ class Clue:
     own: int  # the hints of its element and of those inside it
     ending: int
     has_date: bool
-    name_share: float
+    capitals: float  # the share of the words that begin with one
+    initials: int
+    marks: int  # raised ones, as for footnotes and affiliations
     digit_share: float
     sentences: int
     commas: int
@@ -61,99 +50,70 @@ class Clue:
 
 
 def gather_clues(page: Page, claims: Claims, body_root: Node | None) -> list[Clue]:
-    """Clues for the blocks that could carry a field: the entries of menus are left out."""
-    places = _Places(page)
-    trusted = _trusted_flags(page)
-    root = (
-        range(body_root.start, body_root.end)
-        if body_root and body_root.end - body_root.start < 0.7 * len(page.blocks)
-        else range(0)
-    )
+    """Clues for the blocks that could carry a field."""
+    places, outline = Places(page), _Outline()
     clues: list[Clue] = []
-    link_run = section = skipped = 0
-    after_heading = -100
-    for block in page.blocks:
-        text, within = block.text, block.within & trusted
-        length = len(text)
-        is_link = block.link_length >= 0.85 * length and length < _MENU_ITEM and not within & (HEADING | TIME)
-        link_run = link_run + 1 if is_link else 0
-        if is_link and within & NAV and link_run > 1:
-            skipped += 1
+    previous = -1
+    for block, within in sifted(page, places, body_root):
+        text, node = block.text, block.node
+        place, length = places[node], len(text)
+        if outline.section & _REFERENCES and outline.is_further_reference(block, place):
             continue
-        place = places[block.node]
-        if link_run > _LONGEST_LINK_RUN and block.index not in root:
-            may_be_author = (place.own | place.near) & HINTS["author"] or block.index - link_run - after_heading < 4
-            if not (may_be_author and not place.far & HINTS["nav"]):
-                skipped += 1
-                continue
-        if block.node.tag == "h1":
-            after_heading = block.index
         is_short = length <= SHORT
-        head = text if is_short else text[:_OPENING]
-        words = tokens(head)
-        cues = CUES.within(words[:24])
-        opening, opening_length = CUES.opening(words[1:] if words and words[0].isdigit() else words) if cues else (0, 0)
-        is_label = bool(opening) and len(words) <= opening_length + 1
-        if within & HEADING or (length < 40 and (within & BOLD or (is_label and not is_link))):
-            section = opening
-        own = place.own
-        node = block.node
-        for _, inner in block.runs[: 12 if is_short else 2]:
+        head = text[:_OPENING]
+        words = tokens(text if is_short else head)
+        if not words and length < 4 and node.end - node.start > 1:
+            continue
+        cues = CUES.within(words[:20])
+        opening, span = CUES.opening(words[1:] if words[0].isdigit() else words) if cues else (0, 0)
+        is_label = bool(opening) and len(words) <= span + 1
+        if within & HEADING or (length < 40 and (within & BOLD or (is_label and not block.link_length))):
+            outline.enter(opening, words)
+        own, marks = place.own, 0
+        for _, inner in block.runs[: 12 if is_short else 5]:
             if inner is not node:
                 own |= inline_hints(inner)
-        digits = _DIGITS.findall(head)
+                marks += bool(inner.within & SUP)
+        form = shape(head)
+        digits = form.count("0")
         clues.append(Clue(
-            block, place, within, words, cues, opening, is_label, section, own,
+            block, place, within, words, cues, opening, is_label, outline.section, own,
             _ENDINGS.get(text[-1], 0),
-            bool(digits and MAY_HOLD_DATE(head)),
-            sum(map(len, _NAME.findall(head, 0, _OPENING))) / min(length, _OPENING) if " " in head else 0.0,
-            sum(map(len, digits)) / len(head) if digits else 0.0,
-            len(_SENTENCE_END.findall(text, 0, 600)) if length > 40 else 0,
-            text.count(",") + text.count("，"),
+            (digits > 2 or length > _OPENING) and is_short and bool(MAY_HOLD_DATE(text)),
+            (form.count(" A") + (form[0] == "A")) / (form.count(" a") + form.count(" A") + 1),
+            form.count(" A.") + form.count(" A ") + form.count(" A,") + form.count(" AA,") + form.startswith("A."),
+            marks,
+            digits / len(form),
+            text.count(". ") + text.count("。") if length > 40 else 0,
+            form.count(","),
             claims.title_match(words) if is_short else 0.0,
             length > 30 and claims.describes(words),
             not claims.author_words.isdisjoint(words),
-            skipped,
+            block.index - previous - 1,
         ))  # fmt: skip
-        skipped = 0
+        previous = block.index
     return clues
 
 
-def _trusted_flags(page: Page) -> int:
-    """A nav or a form that holds nearly the whole text was left open, or is the page's frame."""
-    lengths: dict[int, int] = {}
-    for block in page.blocks:
-        lengths[block.within] = lengths.get(block.within, 0) + len(block.text)
-    most = 0.9 * sum(lengths.values())
-    return ~sum(flag for flag in _WRAPPERS if sum(n for within, n in lengths.items() if within & flag) > most)
+class _Outline:
+    """Follows a page's headings."""
 
+    def __init__(self) -> None:
+        self.section = 0
+        self._parts: set[str] = set()
+        self._entries: dict[int, int] = {}
 
-class _Places(dict[Node, Place]):
-    def __init__(self, page: Page) -> None:
-        self[page.nodes[0]] = Place(0, 0, 0, 0, (), (), "", 0)
-        self._most_blocks = 0.85 * len(page.blocks)
-        self._paths: dict[tuple[int, str], int] = {}
+    def enter(self, opening: int, words: list[str]) -> None:
+        """The headings of a structured abstract do not end it, until one comes again."""
+        is_part = opening & _PART or (opening & _INTRODUCTION and not self._parts)
+        if self.section & _ABSTRACT and is_part and words[0] not in self._parts and len(self._parts) < _MOST_PARTS:
+            self._parts.add(words[0])
+            self.section = _ABSTRACT | opening
+        else:
+            self.section, self._parts, self._entries = opening, set(), {}
 
-    def __missing__(self, node: Node) -> Place:
-        pending = []
-        while node not in self:
-            pending.append(node)
-            node = node.parent or node
-        place = self[node]
-        for node in reversed(pending):
-            is_frame = node.end - node.start > self._most_blocks and node.tag != "article"
-            own, words = (0, ()) if is_frame or not node.attrs else read_names(names_of(node))
-            kind = node.tag + "." + node.attrs.get("class", "")[:24].partition(" ")[0] if node.attrs else node.tag
-            place = self[node] = Place(
-                own,
-                place.own | place.latest
-                if not place.own
-                else place.own | (self[node.parent.parent].latest if node.parent and node.parent.parent else 0),
-                place.far | place.own,
-                own or place.latest,
-                words,
-                place.words or place.parent_words,
-                kind,
-                self._paths.setdefault((place.path, kind), len(self._paths) + 1),
-            )
-        return place
+    def is_further_reference(self, block: Block, place: Place) -> bool:
+        count = self._entries[place.path] = self._entries.get(place.path, 0) + 1
+        if count <= _FIRST_REFERENCES or block.within & HEADING or len(block.text) > 2 * SHORT:
+            return False
+        return len(block.text) < _OPENING or bool(block.link_length or MAY_HOLD_DATE(block.text))

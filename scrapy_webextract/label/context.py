@@ -1,99 +1,97 @@
 """The second pass's view of each block: its own clues, the CRF's marginals, and those of the blocks around it."""
 
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import Any
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from scrapy_webextract.label.crf import Floats
 from scrapy_webextract.label.evidence import Evidence
 from scrapy_webextract.label.hints import HINTS
-from scrapy_webextract.label.prelabels import ABSTRACT, AFTER, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.label.prelabels import ABSTRACT, AFTER, BODY, BYLINE, DATE, LABELS, TITLE
+from scrapy_webextract.label.wording import Wording
 from scrapy_webextract.page import Node
 from scrapy_webextract.page.model import HIDDEN, WITHIN_BITS
 from scrapy_webextract.words import CUES
 
 _TAGS = {tag: code for code, tag in enumerate(("h1", "h2", "h3", "h4", "h5", "h6", "p", "li", "tr", "td", "dd", "div"))}
 _REGIONS = {"above": 1, "main": 2, "beside": 4, "below": 3}
-_SECTION_CUES = [
-    CUES[name]
-    for name in (
-        "abstract",
-        "keywords",
-        "highlights",
-        "references",
-        "back",
-        "introduction",
-        "part",
-        "comments",
-        "related",
-        "about",
-    )
-]
-_LABEL_CUES = [
-    CUES[name] for name in ("abstract", "by author", "editor", "published", "updated history", "credit source")
-]
-_WIDTHS = (WITHIN_BITS, len(HINTS), len(HINTS), len(HINTS), len(CUES.bits))
+_SECTION_CUES = np.array(
+    [CUES[name] for name in ["abstract", "keywords", "highlights", "references", "back", "introduction", "part", "comments", "related", "about"]]
+)[:, None]  # fmt: skip
+_LABEL_CUES = np.array(
+    [CUES[name] for name in ("abstract", "by author", "editor", "published", "updated history", "credit source", "title", "related")]
+)[:, None]  # fmt: skip
+_WIDTHS = (WITHIN_BITS, len(HINTS), len(HINTS), len(HINTS), len(CUES.bits), len(CUES.bits))
 _BIT_COLUMNS = np.concatenate([64 * field + np.arange(width) for field, width in enumerate(_WIDTHS)])
-Column = NDArray[np.generic]
+Column = NDArray[Any]  # or several, as the rows of a matrix
 
 
-def context_matrix(evidence: Evidence, marginals: Floats) -> Floats:
+def context_matrix(evidence: Evidence, wording: list[Wording], marginals: Floats) -> Floats:
     """One row for each clue. The model knows the columns by position."""
     clues = evidence.clues
-    facts = np.array([
-        (len(c.block.text), c.block.link_length, c.block.index, c.place.path, c.block.node.depth, _TAGS.get(c.block.node.tag, 12),
-         c.ending, c.has_date, c.name_share, c.digit_share, c.sentences, c.commas, c.title_match, c.in_description,
-         c.names_author, c.skipped_before, c.is_label, c.block.continues, len(c.block.runs), len(c.words))
-        for c in clues
+    facts = _table([
+        (c.block.index, c.place.path, len(c.block.text), c.block.link_length, c.block.node.depth,
+         _TAGS.get(c.block.node.tag, 12), c.ending, c.has_date, c.capitals, c.initials, c.marks, c.digit_share,
+         c.sentences, c.commas, c.title_match, c.in_description, c.names_author, c.skipped_before, c.is_label,
+         c.block.continues, len(c.block.runs), len(c.words), *told)
+        for c, told in zip(clues, wording, strict=True)
     ], np.float32).T  # fmt: skip
-    flags = np.array(
-        [(c.within, c.own, c.place.near, c.place.far, c.cues, c.section, c.opening * c.is_label) for c in clues], "<i8"
-    )
-    bits = np.unpackbits(flags.view(np.uint8), axis=1, bitorder="little")[:, _BIT_COLUMNS].T
-    length, link_length, index, path, depth, tag = facts[:6]
+    flags = _table([(c.within, c.own, c.place.near, c.place.far, c.cues, c.opening, c.section) for c in clues], "<i8")
+    index, path, length, link_length, depth, tag = facts[:6]
+    labels = flags[:, 5] * facts[18].astype(np.int64)
     title = int(marginals[:, TITLE].argmax())
-    body, abstract = marginals[:, BODY], marginals[:, ABSTRACT]
-    sums = _Sums(index, length, link_length, marginals)
-    columns: list[Column] = [
-        length, link_length / length, *facts[4:], *marginals.T,
-        *(flags[:, 5] & cue > 0 for cue in _SECTION_CUES),
-        *(_shifted(flags[:, 6] & cue > 0, 1) for cue in _LABEL_CUES),
-        *(_shifted(column, by) for by in (-1, 1) for column in (
-            body, abstract, marginals[:, TITLE], marginals[:, BYLINE], marginals[:, DATE], length, link_length / length, tag,
-        )),
+    body, abstract, links = marginals[:, BODY], marginals[:, ABSTRACT], link_length / length
+    of_neighbours = np.vstack((marginals.T[TITLE:], length, links, tag, facts[[6, 17, -1]]))
+    columns = [
+        length, links, facts[4:], marginals.T,
+        flags[:, 6] & _SECTION_CUES > 0,
+        _shifted(labels & _LABEL_CUES > 0, 1),
+        *(_shifted(of_neighbours, by) for by in (-1, 1)),
         *(_shifted(body, by) for by in (-2, 2)),
         *(_shifted(path, by) == path for by in (-1, 1)),
         *(_shifted(depth, by) - depth for by in (-1, 1)),
-        *_of_position(length, body, abstract, title),
+        *_of_position(length, marginals, title),
         *_of_kin(path.astype(np.intp), length, body, abstract),
-        *_of_containers(evidence, sums, int(index[title]), body * length),
-        *_of_page(evidence, marginals, length, flags[:, 6]),
+        *_of_containers(evidence, _Sums(index, length, link_length, marginals), int(index[title]), body * length),
         *_of_repeats(evidence),
+        _of_page(evidence, marginals, length, labels),
         *_of_layout(evidence, title, body * length),
+        np.unpackbits(flags.view(np.uint8), axis=1, bitorder="little")[:, _BIT_COLUMNS].T,
     ]  # fmt: skip
-    matrix = np.empty((len(columns) + len(bits), len(clues)), np.float32)
-    for row, column in zip(matrix, columns, strict=False):
-        row[:] = column
-    matrix[len(columns) :] = bits
+    heights = [len(column) if column.ndim == 2 else 1 for column in columns]
+    matrix = np.empty((sum(heights), len(clues)), np.float32)
+    for column, height, end in zip(columns, heights, accumulate(heights), strict=True):
+        matrix[end - height : end] = column
     return matrix.T
+
+
+def _table(rows: Sequence[tuple[float, ...]], kind: DTypeLike) -> Column:
+    return np.fromiter(chain.from_iterable(rows), kind, len(rows) * len(rows[0])).reshape(len(rows), -1)
 
 
 def _shifted(column: Column, by: int) -> Floats:
     """The value of the block that is `by` places earlier."""
-    shifted = np.zeros(len(column), np.float32)
+    shifted = np.zeros(column.shape, np.float32)
     if by > 0:
-        shifted[by:] = column[:-by]
+        shifted[..., by:] = column[..., :-by]
     else:
-        shifted[:by] = column[-by:]
+        shifted[..., :by] = column[..., -by:]
     return shifted
 
 
-def _of_position(length: Floats, body: Floats, abstract: Floats, title: int) -> list[Column]:
+def _of_position(length: Floats, marginals: Floats, title: int) -> list[Column]:
+    body, abstract = marginals[:, BODY], marginals[:, ABSTRACT]
     position = np.arange(len(length))
     body_before, text_before, abstract_before = np.cumsum((body * length, length, abstract * length), axis=1)
     is_prose = (body > 0.5) & (length > 80)
     last_prose = np.maximum.accumulate(np.where(is_prose, position, -1000))
     next_prose = np.minimum.accumulate(np.where(is_prose, position, len(length) + 1000)[::-1])[::-1]
-    window = np.cumsum(np.concatenate((np.zeros(6), body, np.zeros(5))))
+    window = np.zeros((len(LABELS) - TITLE, len(length) + 11), np.float32)
+    window[:, 6:-5] = marginals.T[TITLE:]
+    window = window.cumsum(axis=1)
     return [
         position - title,
         text_before - length - text_before[title],
@@ -105,8 +103,9 @@ def _of_position(length: Floats, body: Floats, abstract: Floats, title: int) -> 
         position / len(length),
         position - _shifted(last_prose, 1),
         _shifted(next_prose, -1) - position,
-        window[5:-6] - window[:-11],
-        window[11:] - window[6:-5],
+        position - abstract.argmax(),
+        window[:, 5:-6] - window[:, :-11],
+        window[:, 11:] - window[:, 6:-5],
     ]
 
 
@@ -156,7 +155,7 @@ def _of_containers(evidence: Evidence, sums: _Sums, title_index: int, body_text:
             wider[node] = outer
         return wider[node]
 
-    nodes = [node if node.end - node.start > 1 else widen(node) for node in (clue.block.node for clue in clues)]
+    nodes = [node if node.end - node.start > 1 else widen(node) for node in [clue.block.node for clue in clues]]
     most_votes = max(votes.values(), default=1)
     columns: list[Column] = [np.array([votes.get(node, 0) for node in nodes]) / most_votes if votes else np.array(-1)]
     all_body = body_text.sum() + 1
@@ -177,10 +176,12 @@ def _of_containers(evidence: Evidence, sums: _Sums, title_index: int, body_text:
     return columns
 
 
-def _of_page(evidence: Evidence, marginals: Floats, length: Floats, labels: Column) -> list[Column]:
+def _of_page(evidence: Evidence, marginals: Floats, length: Floats, labels: Column) -> Column:
     claims = evidence.claims
-    return list(np.array([
+    return np.array([
+        evidence.is_scholarly,
         claims.is_scholarly,
+        "newsarticle" in evidence.metadata.types,
         bool(claims.titles["tag"]),
         bool(claims.author_words),
         evidence.language in ("zh", "ja", "ko"),
@@ -188,7 +189,7 @@ def _of_page(evidence: Evidence, marginals: Floats, length: Floats, labels: Colu
         (labels & CUES["references"]).any(),
         *(marginals[:, label] @ length for label in (BODY, ABSTRACT)),
         *marginals[:, (TITLE, BYLINE, DATE)].max(axis=0),
-    ]))  # fmt: skip
+    ])[:, None]  # fmt: skip
 
 
 def _of_repeats(evidence: Evidence) -> list[Column]:
@@ -208,7 +209,7 @@ def _of_repeats(evidence: Evidence) -> list[Column]:
 
 def _of_layout(evidence: Evidence, title: int, body_text: Floats) -> list[Column]:
     if not evidence.page.has_layout:
-        return [np.array(-9999)] * 13
+        return [np.full((13, 1), -9999)]
     blocks = [clue.block for clue in evidence.clues]
     left, top, width, height, size, weight, lines = np.array(
         [(*(b.box or (0, 0, 0, 0)), b.font_size, b.font_weight, b.lines) for b in blocks], np.float32
@@ -222,7 +223,7 @@ def _of_layout(evidence: Evidence, title: int, body_text: Floats) -> list[Column
     ]  # fmt: skip
     columns: list[Column] = [np.where(width > 0, column, -9999) for column in drawn]
     if not (cut := evidence.segmentation):
-        return columns + [np.array(-9999)] * 2
+        return [*columns, np.full((2, 1), -9999)]
     candidate = np.array([cut.candidate_of.get(block.index, -1) + 1 for block in blocks])
     share = np.bincount(candidate, body_text)[candidate] / (body_text.sum() + 1)
     region = np.array([_REGIONS.get(cut.region_of.get(block.index, ""), 0) for block in blocks])

@@ -15,6 +15,7 @@ from scrapy_webextract.metadata.claims import Claims
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Page
 from scrapy_webextract.structure import Structure, find_structure
+from scrapy_webextract.words import CUES
 
 if TYPE_CHECKING:
     from scrapy_webextract.segment import Segmentation
@@ -32,6 +33,7 @@ class Evidence:
     language: str | None
     dates: DateReader
     text_size: float  # of most of the text; 0 without layout
+    is_scholarly: bool
 
 
 def gather_evidence(page: Page, options: Options, without: str | None = None) -> Evidence:
@@ -63,4 +65,14 @@ def gather_evidence(page: Page, options: Options, without: str | None = None) ->
         language,
         DateReader(language, region),
         text_size,
+        claims.is_scholarly or _reads_as_paper(clues),
+    )
+
+
+def _reads_as_paper(clues: list[Clue]) -> bool:
+    openings = 0
+    for clue in clues:
+        openings |= clue.opening
+    return bool(openings & CUES["abstract"]) and (
+        bool(openings & CUES["keywords references history"]) or any("doi" in clue.words for clue in clues)
     )

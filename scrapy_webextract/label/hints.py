@@ -34,13 +34,13 @@ def names_of(node: Node) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def read_names(names: str) -> tuple[int, tuple[str, ...]]:
-    """The hints in an element's names, and their first few words."""
+def read_names(names: str) -> tuple[int, tuple[str, ...], str]:
+    """The hints in an element's names, their first few words, and the first class without its numbers."""
     words = tuple(dict.fromkeys(map(str.lower, _WORD.findall(names))))
     bits = 0
     for word in words:
         bits |= _word_hints(word)
-    return bits, words[:5]
+    return bits, words[:5], names.partition(" ")[0][:24].rstrip("0123456789")
 
 
 def inline_hints(node: Node) -> int:

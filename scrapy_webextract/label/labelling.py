@@ -1,7 +1,7 @@
 """A page's blocks as the model labels them, and the model's choice among candidates for a field."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,6 +13,7 @@ from scrapy_webextract.label.evidence import Evidence
 from scrapy_webextract.label.model import Model
 from scrapy_webextract.label.prelabels import ABSTRACT, BODY, TITLE
 from scrapy_webextract.label.trees import named_columns
+from scrapy_webextract.label.wording import read_wording
 
 Value = TypeVar("Value")
 _UNLIKELY = 0.0005  # the second pass does not reconsider a label that the CRF finds less likely
@@ -34,9 +35,10 @@ class Labelling:
         self.evidence = evidence
         self.model = model
         self.clues = evidence.clues
-        self.marginals = model.crf.marginals(block_attributes(evidence), evidence.allowed)
+        self.wording = read_wording(self.clues, model.lexicon)
+        self.marginals = model.crf.marginals(block_attributes(evidence, self.wording), evidence.allowed)
         self.title_position = int(self.marginals[:, TITLE].argmax())
-        self.matrix = context_matrix(evidence, self.marginals)
+        self.matrix = context_matrix(evidence, self.wording, self.marginals)
 
     @cached_property
     def body(self) -> Floats:
@@ -73,5 +75,6 @@ class Labelling:
         return probabilities
 
 
+@lru_cache(maxsize=4096)
 def bit_features(prefix: str, bits: int) -> dict[str, float]:
     return {f"{prefix}{bit}": 1 for bit in range(bits.bit_length()) if bits >> bit & 1}

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from scrapy_webextract.label.crf import Crf
+from scrapy_webextract.label.lexicon import Lexicon
 from scrapy_webextract.label.trees import Trees
 from scrapy_webextract.words import DATA
 
@@ -36,14 +37,14 @@ class Lesson:
 @dataclass
 class Model:
     crf: Crf
-    lexicon: dict[str, int]  # word -> 10 * how widespread it is + how often it is in lower case, each 0 to 9
+    lexicon: Lexicon
     trees: dict[str, Trees] = field(default_factory=dict)
     lessons: list[Lesson] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
         manifest = {
             "version": FORMAT_VERSION,
-            "lexicon": self.lexicon,
+            "lexicon": self.lexicon.entries,
             "trees": {name: trees.names for name, trees in self.trees.items()},
             "lessons": [{"template": sorted(one.template), "fields": one.fields} for one in self.lessons],
         }
@@ -86,8 +87,17 @@ def _read(file: Path, _changed: int) -> Model:
                 Lesson(frozenset(one["template"]), one["fields"], Crf(archive.read(f"lesson-{number}.crfsuite")))
                 for number, one in enumerate(manifest["lessons"])
             ]
-            return Model(Crf(archive.read("blocks.crfsuite")), manifest["lexicon"], trees, lessons)
+            return Model(Crf(archive.read("blocks.crfsuite")), Lexicon(manifest["lexicon"]), trees, lessons)
     except ModelError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ValueError,
+    ) as error:
         raise ModelError(f"The model {file} is damaged, or is no model file") from error

@@ -12,8 +12,9 @@ ANY_LABEL = (1 << len(LABELS)) - 1
 
 _BOILERPLATE = 1 << BEFORE | 1 << BETWEEN | 1 << AFTER
 _LONGEST_TITLE = 500
+_SECTION_CUES = CUES["abstract keywords references back comments related"]
 _BYLINE_CUES = CUES["by author"]
-_DATE_HINTS = HINTS["date"]
+_DATE_HINTS, _AUTHOR_HINTS = HINTS["date"], HINTS["author"]
 
 
 def prelabels(clue: Clue) -> int:
@@ -22,13 +23,19 @@ def prelabels(clue: Clue) -> int:
     allowed = _BOILERPLATE
     if not clue.words and length < 4:
         return allowed | 1 << BODY
-    if length <= SHORT or clue.name_share > 0.3 or clue.cues & _BYLINE_CUES or clue.names_author:
+    if (
+        length <= SHORT
+        or clue.capitals > 0.5
+        or clue.cues & _BYLINE_CUES
+        or clue.names_author
+        or clue.own & _AUTHOR_HINTS
+    ):
         allowed |= 1 << BYLINE
     if clue.has_date or clue.within & TIME or clue.own & _DATE_HINTS:
         allowed |= 1 << DATE
     if clue.within & DIALOG and not clue.title_match:
         return allowed
-    if length <= _LONGEST_TITLE:
+    if length <= _LONGEST_TITLE and (clue.title_match or not (clue.is_label and clue.opening & _SECTION_CUES)):
         allowed |= 1 << TITLE
     if not (clue.within & NAV and clue.block.link_length):
         allowed |= 1 << BODY

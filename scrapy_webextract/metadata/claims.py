@@ -2,7 +2,7 @@
 
 from scrapy_webextract.metadata import Metadata, texts
 from scrapy_webextract.page import Page
-from scrapy_webextract.text import tokens
+from scrapy_webextract.text import squeezed, tokens
 
 # Source -> the meta tags that stand for it.
 _TITLES = {
@@ -38,10 +38,13 @@ class Claims:
         self.titles = {source: [t for t in values[:2] if len(t) < _LONGEST_TITLE] for source, values in titles.items()}
         self.authors = _read(metadata, _AUTHORS, texts(metadata.resolved(work.get("author") or work.get("creator"))))
         self.descriptions = _read(metadata, _DESCRIPTIONS, texts(work.get("abstract") or work.get("description")))
-        self.site_names = [
+        site_names = [
             *filter(None, map(metadata.first, _SITE_NAMES)),
             *texts(metadata.resolved(work.get("publisher"))),
         ]
+
+        host = (page.url or "").partition("//")[2].partition("/")[0]
+        self.site_keys = [key for key in map(squeezed, (host, *site_names)) if key]
 
         self.author_words = {
             word

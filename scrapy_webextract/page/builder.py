@@ -14,7 +14,7 @@ from scrapy_webextract.page.notation import FormulaReader, is_typeset
 from scrapy_webextract.page.tags import BLOCK_LEVEL, OPAQUE, WITHIN_ROLE, WITHIN_TAG
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_FOR_SCREEN_READERS = re.compile(r"sr-only|isually-?[hH]idden|screen-reader")
+_FOR_SCREEN_READERS = re.compile(r"sr-only|isually-?[hH]idden|screen-?reader|assistive|offscreen")
 _FORMULA_TAGS = frozenset(("math", "mml:math", "m:math", "mjx-container"))
 _FORMULA_RANK = {"preview": 0, "glyphs": 1, "tex": 2, "mathml": 3}
 _NOTED = {"img": "images", "a": "links", "link": "links", "meta": "metas", "input": "inputs"}
@@ -124,9 +124,7 @@ class _Builder:
         node.holder = parent.holder
         if tag in _NOTED:
             getattr(self.page, _NOTED[tag]).append((node, len(self.blocks)))
-        elif tag == "br":
-            self._break_line(parent)
-        elif tag in BLOCK_LEVEL and self.runs and not self.runs[-1][0].endswith("\n"):
+        elif tag == "br" or (tag in BLOCK_LEVEL and self.runs and not self.runs[-1][0].endswith("\n")):
             self._break_line(parent)
 
     def data(self, text: str) -> None:

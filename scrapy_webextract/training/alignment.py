@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from scrapy_webextract.fields.byline import Byline, split_names
+from scrapy_webextract.fields.byline import split_names
+from scrapy_webextract.fields.byline_markup import Byline
 from scrapy_webextract.fields.names import name_key, name_parts
 from scrapy_webextract.label.clues import SHORT, Clue
 from scrapy_webextract.label.evidence import Evidence
@@ -147,7 +148,9 @@ class _Alignment:
 
     def _names_author(self, position: int) -> bool:
         authors, clue = self.expected.get("author") or (), self.clues[position]
-        if self.labels[position] in (TITLE, ABSTRACT) or (len(clue.block.text) > SHORT and clue.name_share < 0.3):
+        if self.labels[position] in (TITLE, ABSTRACT) or (
+            len(clue.block.text) > SHORT and clue.capitals < 0.5 and not clue.own & HINTS["author"]
+        ):
             return False
         if not hasattr(self, "author_words"):
             self.author_words = {word for name in authors for word in (*tokens(name), *name_parts(name))}
@@ -176,7 +179,7 @@ class _Alignment:
             hint = HINTS["author" if label == BYLINE else "date"]
             for position in self._positions(_OTHER):
                 clue = self.clues[position]
-                looks_so = clue.has_date if label == DATE else clue.name_share > 0.3 or clue.cues & CUES["by author"]
+                looks_so = clue.has_date if label == DATE else clue.capitals > 0.5 or clue.cues & CUES["by author"]
                 if position in self.head and (looks_so or clue.own & hint):
                     self.labels[position] = UNKNOWN
             return
@@ -277,4 +280,4 @@ def _is_prose(clue: Clue) -> bool:
         | HINTS["footer"]
     )
     is_apart = (clue.own | clue.place.near) & apart or clue.section & CUES["references back"] or clue.within & HIDDEN
-    return len(clue.block.text) > 350 and clue.name_share < 0.25 and clue.sentences > 0 and not is_apart
+    return len(clue.block.text) > 350 and clue.capitals < 0.45 and clue.sentences > 0 and not is_apart

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from scrapy_webextract.fields.abstract import abstract_candidates
-from scrapy_webextract.fields.authors import claimed_lists, list_candidates, name_candidates
+from scrapy_webextract.fields.authors import claimed_lists, list_candidates
 from scrapy_webextract.fields.dates import date_candidates
 from scrapy_webextract.fields.names import name_key
+from scrapy_webextract.fields.people import name_candidates
 from scrapy_webextract.fields.reading import Reading
-from scrapy_webextract.fields.status import article_candidate
 from scrapy_webextract.fields.title import title_candidates
 from scrapy_webextract.label.crf import Floats
 from scrapy_webextract.label.labelling import Candidate, Labelling
@@ -100,7 +100,9 @@ def _lists(labelling: Labelling) -> list[Candidate[list[str]]]:
 
 
 def _article_rows(labelling: Labelling, sample: Sample) -> Rows | None:
-    return _choice_rows(labelling, [article_candidate(labelling)], lambda _: sample.expected["kind"] == "article")
+    is_article = sample.expected["kind"] == "article"
+    is_rare = not is_article and "hollow" not in sample.changes and "lang" in sample.example.expected
+    return _choice_rows(labelling, [Reading(labelling).page], lambda _: is_article, 3 if is_rare else 1)
 
 
 TASKS = {
@@ -114,4 +116,4 @@ TASKS = {
     "abstract": Task(_field_rows("abstract", abstract_candidates), 130),
 }
 # The tasks of a stage build on those of the stages before it.
-STAGES = (("body", "abstract_block", "title", "date", "name", "article"), ("author", "abstract"))
+STAGES = (("body", "abstract_block", "title", "date", "name"), ("author", "abstract", "article"))

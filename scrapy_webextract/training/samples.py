@@ -29,6 +29,10 @@ class Sample:
     def fold(self) -> int:
         return int(self.example.expected["fold"])
 
+    @property
+    def site(self) -> str:
+        return str(self.example.expected["site"])
+
     def evidence(self) -> Evidence:
         return varied(self.example, self.changes, self.gone)
 
@@ -75,6 +79,8 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
             forms.append((example, ("bare",)))
         if chance.random() < (0.5 if is_scarce else 0.1):
             forms.append((example, ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3))))
+        if chance.random() < (0.6 if "visible" in expected else 0.2 * is_scarce):
+            forms.append((example, ("bare", "no-h1")))
         if expected["kind"] == "article":
             if chance.random() < (0.7 if is_scarce else 0.25):
                 fields = [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6]

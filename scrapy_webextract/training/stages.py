@@ -15,11 +15,16 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from scrapy_webextract.garbage import paused_collection
 from scrapy_webextract.label.attributes import block_attributes
 from scrapy_webextract.label.crf import Crf
 from scrapy_webextract.label.labelling import Labelling
+from scrapy_webextract.label.lexicon import LEAST_SITES, Lexicon, Usage
 from scrapy_webextract.label.model import Model, load_model
 from scrapy_webextract.label.trees import Trees, named_columns
+from scrapy_webextract.label.wording import read_wording
+from scrapy_webextract.page import build_page
+from scrapy_webextract.training.examples import Example
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
 from scrapy_webextract.training.rows import TASKS, Rows
 from scrapy_webextract.training.samples import Sample
@@ -28,7 +33,9 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
-_LEAST_SITES = 6  # an attribute or a word of fewer sites would only help to remember them
+_CRF_SETTINGS = {
+    "c2": 30, "max_iterations": 7, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002,
+}  # fmt: skip
 _NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "hollow"))
 _work: Callable[[Any], Any]
 
@@ -47,69 +54,57 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], description:
 
 
 def _do(job: Any) -> Any:
-    return _work(job)
+    with paused_collection():
+        return _work(job)
 
 
 def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
     """Start a model for each fold in the folder. Returns the samples, settled."""
+    lexicons = _count_words([sample for sample in samples if not sample.changes])
 
-    def describe(number: int) -> tuple[Sample, list[str], list[int], set[str]]:
+    def describe(number: int) -> tuple[Sample, list[str], list[int]]:
         sample = samples[number]
         sample, evidence = (sample, sample.evidence()) if sample.expected else sample.settled()
         if not _NOT_FOR_CRF.isdisjoint(sample.changes):
-            return sample, [], [], set()
-        opening = [] if sample.changes else evidence.page.blocks[:400]
-        words = {word for block in opening for word in block.text[:400].split() if word.isalpha()}
-        return sample, ["\t".join(one) for one in block_attributes(evidence)], sample.labels_of(evidence), words
+            return sample, [], []
+        attributes = block_attributes(evidence, read_wording(evidence.clues, lexicons[sample.fold]))
+        return sample, ["\t".join(one) for one in attributes], sample.labels_of(evidence)
 
     settled, sequences = [], []
-    attributes_of: dict[str, set[str]] = defaultdict(set)
-    words_of: dict[str, set[str]] = defaultdict(set)
-    for sample, lines, labels, words in in_parallel(describe, range(len(samples)), "Describing blocks"):
+    attributes_of: dict[tuple[str, int], set[str]] = defaultdict(set)
+    for sample, lines, labels in in_parallel(describe, range(len(samples)), "Describing blocks"):
         attributes = [list(map(sys.intern, line.split("\t"))) for line in lines]
         settled.append(sample)
         sequences.append((attributes, labels))
-        attributes_of[sample.example.expected["site"]].update(*attributes)
-        words_of[sample.example.expected["site"]] |= words
-    fold_of = {sample.example.expected["site"]: sample.fold for sample in samples}
+        attributes_of[sample.site, sample.fold].update(*attributes)
 
     def fit(fold: int) -> None:
-        sites = [site for site in fold_of if fold_of[site] != fold]
-        common = {
-            name
-            for name, count in Counter(a for site in sites for a in attributes_of[site]).items()
-            if count >= _LEAST_SITES
-        }
+        sites = Counter(name for (_, own), names in attributes_of.items() if own != fold for name in names)
+        common = {name for name, count in sites.items() if count >= LEAST_SITES}
         chosen = (
             ([[name for name in one if name in common] for one in attributes], labels)
             for sample, (attributes, labels) in zip(samples, sequences, strict=True)
             if sample.fold != fold
         )
-        weights = fit_crf(
-            chosen,
-            "l2sgd",
-            **{
-                "c2": 30,
-                "max_iterations": 7,
-                "calibration.samples": 150,
-                "calibration.candidates": 4,
-                "calibration.eta": 0.002,
-            },
-        )
-        Model(Crf(weights), _lexicon([words_of[site] for site in sites])).save(model_file(folder, fold))
+        Model(Crf(fit_crf(chosen, "l2sgd", **_CRF_SETTINGS)), lexicons[fold]).save(model_file(folder, fold))
 
     list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
     return settled
 
 
-def _lexicon(words_by_site: list[set[str]]) -> dict[str, int]:
-    anyhow = Counter(word for words in words_by_site for word in {word.lower() for word in words})
-    in_lower_case = Counter(word for words in words_by_site for word in words if word.islower())
-    return {
-        word: 10 * min((count // _LEAST_SITES).bit_length(), 9) + 9 * in_lower_case[word] // count
-        for word, count in sorted(anyhow.items())
-        if count >= _LEAST_SITES and len(word) > 2
-    }
+def _count_words(samples: list[Sample]) -> dict[int, Lexicon]:
+    by_site: dict[tuple[str, int], list[Example]] = defaultdict(list)
+    for sample in samples:
+        by_site[sample.site, sample.fold].append(sample.example)
+
+    def read(site: tuple[str, int]) -> Usage:
+        usage = Usage(set(), set(), set())
+        for example in by_site[site]:
+            usage.add(build_page(example.document()), example.expected.get("author") or ())
+        return usage
+
+    usages = dict(zip(by_site, in_parallel(read, list(by_site), "Counting words"), strict=True))
+    return {fold: Lexicon.count([one for (_, own), one in usages.items() if own != fold]) for fold in (ALL, *FOLDS)}
 
 
 def train_trees(samples: list[Sample], folder: Path, names: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
 """Other forms of a labelled page, so that the model leans on no single kind of evidence.
 
 The changes, by name:
-- bare: no metadata. nameless: no class names or landmarks.
+- bare: no metadata. nameless: no class names or landmarks. no-h1: some other element stands for it.
 - no-author, no-date, no-abstract: that field is gone. small: little is left but the article. hollow: it is gone.
 - no-layout, no-segmentation, no-structure, no-prelabels: that evidence is not gathered.
 """
@@ -14,7 +14,7 @@ from scrapy_webextract.label.evidence import Evidence, gather_evidence
 from scrapy_webextract.label.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Page, build_page
-from scrapy_webextract.page.model import ARTICLE, ASIDE, FOOTER, HEADER, MAIN, NAV, TIME
+from scrapy_webextract.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
 from scrapy_webextract.text import squeezed, tokens
 from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.examples import Example, Expected
@@ -48,6 +48,12 @@ def varied(example: Example, changes: Collection[str], gone: set[int]) -> Eviden
             block.box = None
     if gone:
         _remove(page, gone)
+    if "no-h1" in changes:
+        tag = random.Random(len(page.nodes)).choice(("h2", "h3", "div", "p"))
+        for node in [node for node in page.nodes if node.tag == "h1"]:
+            node.tag = tag
+            for block in page.blocks[node.start : node.end] if tag in ("div", "p") else ():
+                block.within &= ~HEADING
     if "nameless" in changes:
         for node in page.nodes:
             node.attrs = {name: value for name, value in node.attrs.items() if name == "href"}
