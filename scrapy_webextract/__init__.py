@@ -3,20 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from scrapy_webextract.article import Article
-from scrapy_webextract.extraction import extract
-
 if TYPE_CHECKING:
     from scrapy_webextract.addon import Addon
+    from scrapy_webextract.article import Article
+    from scrapy_webextract.extraction import extract
     from scrapy_webextract.items import ArticleItem
 
 __all__ = ["Addon", "Article", "ArticleItem", "extract"]
 
-# Imported on first use, so that `extract` needs neither Scrapy nor Playwright.
-_SCRAPY_SIDE = {"Addon": "addon", "ArticleItem": "items"}
+# Imported on first use, so that `extract` needs neither Scrapy nor Playwright, and `scrapy` commands no numpy.
+_MODULES = {"Addon": "addon", "Article": "article", "ArticleItem": "items", "extract": "extraction"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _SCRAPY_SIDE:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_SCRAPY_SIDE[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

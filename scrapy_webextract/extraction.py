@@ -13,6 +13,7 @@ from scrapy_webextract.fields.reading import Reading
 from scrapy_webextract.fields.status import obstacle
 from scrapy_webextract.fields.taught import apply_lesson
 from scrapy_webextract.fields.title import title_text
+from scrapy_webextract.garbage import paused_collection
 from scrapy_webextract.label.evidence import Evidence, gather_evidence
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.label.lessons import lesson_for
@@ -46,7 +47,8 @@ def extract(html: str | bytes, url: str | None = None, **options: Any) -> Articl
 
 def extract_document(document: Document, options: Options) -> Article:
     try:
-        return analyse(document, options).article
+        with paused_collection():
+            return analyse(document, options).article
     except LimitError as error:
         return Article(document.url, "failed", str(error))
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from scrapy_webextract.article import Article
-from scrapy_webextract.fields.body import body_confidence, body_positions, write_body
+from scrapy_webextract.article import Article, Status
+from scrapy_webextract.fields.body import body_confidence, body_length, body_positions, write_body
 from scrapy_webextract.fields.dates import settle_dates
 from scrapy_webextract.fields.reading import Reading
 from scrapy_webextract.fields.status import obstacle
@@ -13,7 +13,7 @@ from scrapy_webextract.options import Options
 # Below these probabilities a field stays empty: empty is better than wrong.
 _LEAST = {"title": 0.02, "author": 0.15, "date": 0.15, "abstract": 0.2}
 _LEAST_ARTICLE = 0.3
-_SHORTEST_FULL_TEXT = 1200  # characters; less than this beside a paper's abstract is the landing page's own prose
+_SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
 
 
 @dataclass
@@ -34,38 +34,50 @@ class Findings:
 def assemble(reading: Reading, options: Options) -> Findings:
     labelling = reading.labelling
     evidence = labelling.evidence
-    found = Findings(article := Article(evidence.page.url, language=evidence.language))
-    article.title = found.accept("title", reading.titles)
-    article.author = found.accept("author", reading.authors) or []
-    article.abstract = found.accept("abstract", reading.abstracts)
-    if found.accept("date", reading.dates):
-        article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
-
-    if not (options.assume_article or reading.taught_as_article):
-        is_signed = max(article.confidence["author"], article.confidence["abstract"]) > 0.6 and bool(
-            article.date or article.abstract
-        )
-        if verdict := obstacle(evidence.page, is_signed or bool(evidence.claims.titles["citation"])):
-            article.status, article.reason = verdict
-        elif reading.taught_as_article is False or reading.article_probability < _LEAST_ARTICLE:
-            article.status, article.reason = (
-                "not_article",
-                "The page is not one article: it may be a listing, a search or a shop.",
-            )
-        if article.status == "blocked":
-            return Findings(Article(article.url, article.status, article.reason))
-        if article.status == "not_article":
-            found = Findings(article := Article(article.url, article.status, article.reason))
-            article.title = found.accept("title", reading.titles)
-
+    found = _read_record(reading)
+    if not (options.assume_article or reading.taught_as_article) and (verdict := _verdict(reading, found.article)):
+        found = Findings(Article(evidence.page.url, *verdict))
+        if found.article.status == "blocked":
+            return found
+        found.article.title = found.accept("title", reading.titles)
+    article = found.article
     taken = {*found.positions.get("title", ())[:1], *found.positions.get("abstract", ())}
-    positions = body_positions(labelling, taken)
-    blocks = [labelling.clues[position].block for position in positions]
-    is_landing_page = (
-        article.abstract and reading.is_paper and sum(len(block.text) for block in blocks) < _SHORTEST_FULL_TEXT
-    )
-    if blocks and not is_landing_page:
-        article.body = write_body(blocks, evidence.page.url, options)
+    if positions := body_positions(labelling, taken, may_be_landing_page=reading.is_paper and article.status == "ok"):
+        article.body = write_body([labelling.clues[p].block for p in positions], evidence.page.url, options)
         article.confidence["body"] = round(body_confidence(labelling, positions), 3)
         found.positions["body"], found.sources["body"] = positions, "page"
     return found
+
+
+def _read_record(reading: Reading) -> Findings:
+    evidence = reading.labelling.evidence
+    found = Findings(article := Article(evidence.page.url, language=evidence.language))
+    article.title = found.accept("title", reading.titles)
+    article.author = found.accept("author", reading.authors) or []
+    if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0], reading)):
+        article.abstract = found.accept("abstract", reading.abstracts)
+    if found.accept("date", reading.dates):
+        article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
+    return found
+
+
+def _stands_apart(lead: Candidate[str], reading: Reading) -> bool:
+    """Whether a standfirst is one, and not the opening or the whole of a short report."""
+    if not lead.positions or lead.features.get("in-section") or "mean" not in lead.features:
+        return True
+    rest = body_length(reading.labelling, set(lead.positions))
+    is_sure = lead.probability > _SURE_LEAD or lead.features["body"] < 0.5
+    return is_sure and (rest > 0.7 * len(lead.value) or lead.features["mean"] > 0.97 > 20 * lead.features["body"])
+
+
+def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:
+    """None for an article."""
+    evidence, sure = reading.labelling.evidence, article.confidence
+    is_signed = max(sure["author"], sure["abstract"]) > 0.6 and bool(article.date or article.abstract)
+    if verdict := obstacle(evidence.page, is_signed or bool(evidence.claims.titles["citation"])):
+        return verdict
+    is_whole_record = reading.is_paper and min(sure["author"], sure["abstract"]) > 0.5
+    is_whole_record = is_whole_record or (sure["abstract"] > 0.5 and not reading.abstracts[0].positions)
+    if reading.taught_as_article is False or not (is_whole_record or reading.article_probability > _LEAST_ARTICLE):
+        return "not_article", "The page is not one article: it may be a listing, a search or a shop."
+    return None

@@ -7,22 +7,45 @@ from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Block
 from scrapy_webextract.page.model import HEADING
+from scrapy_webextract.words import CUES
 
-_LIKELY = 0.5
+_LIKELY = 0.42  # a lost paragraph does more harm than a stray line
+_POSSIBLE = 0.08
+_SHORTEST_FULL_TEXT = 1200  # characters; less than this on a paper's page is the landing page's own prose
+_SECTIONS = CUES["introduction part"]
 
 
-def body_positions(labelling: Labelling, taken: set[int]) -> list[int]:
+def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: bool) -> list[int]:
     """`taken` are the positions of the other fields' blocks."""
-    clues = labelling.clues
-    positions = [position for position in np.flatnonzero(labelling.body > _LIKELY).tolist() if position not in taken]
+    clues, probabilities = labelling.clues, labelling.body.copy()
+    probabilities[list(taken)] = 0
+    # An article has some text, even if none of it looks much like an article's.
+    least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * probabilities.max(), _POSSIBLE))
+    chosen = set(np.flatnonzero(probabilities > least).tolist())
+    chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
+    positions = sorted(chosen)
     while positions and clues[positions[-1]].within & HEADING:
         positions.pop()
+    if may_be_landing_page and sum(len(clues[p].block.text) for p in positions) < _SHORTEST_FULL_TEXT:
+        has_sections = any(clues[p].is_label and clues[p].opening & CUES["introduction"] for p in positions)
+        return positions if has_sections or (not labelling.abstract.max() > 0.5 and len(positions) > 2) else []
     return positions
+
+
+def body_length(labelling: Labelling, without: set[int]) -> int:
+    likely = np.flatnonzero(labelling.body > _LIKELY).tolist()
+    return sum(len(labelling.clues[position].block.text) for position in likely if position not in without)
+
+
+def _heads_text(labelling: Labelling, position: int, taken: set[int]) -> bool:
+    clue = labelling.clues[position]
+    is_free = position not in taken and position > labelling.title_position and not clue.block.link_length
+    return is_free and bool(clue.within & HEADING and (clue.opening & _SECTIONS or labelling.body[position] > 0.2))
 
 
 def body_confidence(labelling: Labelling, positions: list[int]) -> float:
     """The F1 that is to be expected if the blocks' probabilities are right."""
-    lengths = np.array([len(clue.block.text) for clue in labelling.clues])
+    lengths = labelling.lengths
     expected = labelling.body * lengths
     return float(2 * expected[positions].sum() / (expected.sum() + lengths[positions].sum()))
 

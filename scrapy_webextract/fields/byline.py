@@ -109,8 +109,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
                     or has_semicolons
                     or len(pieces) == 2
                     or 3 * singles > len(pieces)
-                    or (_INITIALS.fullmatch(first)
-                    and "." in first)
+                    or (_INITIALS.fullmatch(first) and "." in first)
                 )
             )
             is_surnames = has_semicolons and "," not in piece and len(following.split()) < 3 and text[next_start + len(following) :][:1] in ";" and not is_degree(first) and piece.istitle() and text[max(start - 2, 0) : start].strip() in ("", ";")  # fmt: skip
@@ -203,8 +202,7 @@ def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[
             is_name = capital or (
                 len(low) > 2
                 and (
-                    (len(written) <= 2
-                    and "".join(written).islower())
+                    (len(written) <= 2 and "".join(written).islower())
                     or (after_by and len(written) - position <= 2 and not run)
                 )
             )

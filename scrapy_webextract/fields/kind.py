@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from typing import Any
 
-import numpy as np
-
 from scrapy_webextract.fields.status import STATUS_WORDS
 from scrapy_webextract.label.hints import HINTS
 from scrapy_webextract.label.labelling import Candidate, Labelling
@@ -27,7 +25,7 @@ def article_candidate(
 ) -> Candidate[bool]:
     evidence, clues, marginals = labelling.evidence, labelling.clues, labelling.marginals
     page, metadata = evidence.page, evidence.metadata
-    lengths = np.array([len(clue.block.text) for clue in clues])
+    lengths = labelling.lengths
     title = clues[labelling.title_position]
     is_body = labelling.body > 0.5
     body = lengths[is_body]

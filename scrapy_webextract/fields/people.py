@@ -96,7 +96,9 @@ def _byline_positions(labelling: Labelling) -> list[int]:
             continue
         hints = clue.own | clue.place.near
         is_near = -2 <= position - title <= 5 and position != title
-        if (clue.place.path in paths and (hints & _AUTHOR_HINT or wording.personal > 0.3) and clue.capitals > 0.5) or (is_chinese and (position in ends or "记者" in clue.block.text[:_ENDS] or clue.cues & _AUTHOR_CUES)):
+        if (clue.place.path in paths and (hints & _AUTHOR_HINT or wording.personal > 0.3) and clue.capitals > 0.5) or (
+            is_chinese and (position in ends or "记者" in clue.block.text[:_ENDS] or clue.cues & _AUTHOR_CUES)
+        ):
             sure.append(position)
         elif not hints & _OTHER_PEOPLE or weight > 0.005:
             signs = bool(clue.opening & _BY_CUES) + clue.names_author + bool(clue.own & _AUTHOR_HINT) + 0.3 * is_near

@@ -142,19 +142,21 @@ class _Sums:
         return self._running[:, self._index.searchsorted(ends)] - self._running[:, self._index.searchsorted(starts)]
 
 
+class _Wider(dict[Node, Node]):
+    """The nearest ancestor that holds more blocks."""
+
+    def __missing__(self, node: Node) -> Node:
+        size, outer = node.end - node.start or 1, node
+        while outer.parent and outer.end - outer.start <= size:
+            outer = outer.parent
+        self[node] = outer
+        return outer
+
+
 def _of_containers(evidence: Evidence, sums: _Sums, title_index: int, body_text: Floats) -> list[Column]:
     """The three nearest ancestors that each hold more than the one before, and the distance to title and body."""
     clues, votes = evidence.clues, evidence.structure.votes
-    wider: dict[Node, Node] = {}
-
-    def widen(node: Node) -> Node:
-        if node not in wider:
-            size, outer = max(node.end - node.start, 1), node
-            while outer.parent and outer.end - outer.start <= size:
-                outer = outer.parent
-            wider[node] = outer
-        return wider[node]
-
+    widen = _Wider().__getitem__
     nodes = [node if node.end - node.start > 1 else widen(node) for node in [clue.block.node for clue in clues]]
     most_votes = max(votes.values(), default=1)
     columns: list[Column] = [np.array([votes.get(node, 0) for node in nodes]) / most_votes if votes else np.array(-1)]

@@ -45,9 +45,9 @@ def read_names(names: str) -> tuple[int, tuple[str, ...], str]:
 
 def inline_hints(node: Node) -> int:
     """The hints of an inline element and of those around it within its block."""
-    bits, holder = 0, node.holder
+    bits = 0
     for _ in range(6):
-        if node is holder or node.parent is None:
+        if node.inline_in is None or node.parent is None:
             break
         if node.attrs:
             bits |= read_names(names_of(node))[0]

@@ -16,7 +16,8 @@ from scrapy_webextract.label.trees import named_columns
 from scrapy_webextract.label.wording import read_wording
 
 Value = TypeVar("Value")
-_UNLIKELY = 0.0005  # the second pass does not reconsider a label that the CRF finds less likely
+# The second pass does not reconsider a label whose probability, times the length of the block, is less than this.
+_UNLIKELY = 0.003
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Labelling:
         self.evidence = evidence
         self.model = model
         self.clues = evidence.clues
+        self.lengths = np.array([len(clue.block.text) for clue in self.clues])
         self.wording = read_wording(self.clues, model.lexicon)
         self.marginals = model.crf.marginals(block_attributes(evidence, self.wording), evidence.allowed)
         self.title_position = int(self.marginals[:, TITLE].argmax())
@@ -50,7 +52,7 @@ class Labelling:
 
     def open_to(self, label: int) -> np.typing.NDArray[np.intp]:
         """The positions at which the second pass decides on a label."""
-        return np.flatnonzero(self.marginals[:, label] > _UNLIKELY)
+        return np.flatnonzero(self.marginals[:, label] * self.lengths > _UNLIKELY)
 
     def block_rows(self, candidates: list[Candidate[Value]]) -> Floats:
         positions = np.array([candidate.positions[0] if candidate.positions else -1 for candidate in candidates])

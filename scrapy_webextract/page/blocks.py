@@ -7,14 +7,16 @@ from scrapy_webextract.page.notation import scripted
 
 Drawn = tuple[Box, int, float, int, int]  # a run's box, lines, font size, font weight and length
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
 _LONGEST_ASIDE = 60  # more hidden text than this is a collapsed passage, not a tooltip
 
 
 def plain(text: str) -> str:
     """Text with single spaces and without characters that are never drawn."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     text = " ".join(text.split())
-    return text if text.isprintable() and "\xad" not in text else " ".join(_INVISIBLE.sub("", text).split())
+    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
 def shown(runs: list[Run]) -> list[Run]:
@@ -33,6 +35,9 @@ def shown(runs: list[Run]) -> list[Run]:
 
 
 def make_block(index: int, holder: Node, runs: list[Run]) -> Block | None:
+    if len(runs) == 1 and not (within := runs[0][1].within) & (SUP | SUB | PRE):  # most blocks
+        text = plain(runs[0][0])
+        return Block(index, text, holder, runs, within, len(text) if within & LINK else 0) if text else None
     everywhere, anywhere, link_length = -1, 0, 0
     for text, node in runs:
         if not text.isspace():

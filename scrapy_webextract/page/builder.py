@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from lxml import etree
 
@@ -18,7 +19,7 @@ _FOR_SCREEN_READERS = re.compile(r"sr-only|isually-?[hH]idden|screen-?reader|ass
 _FORMULA_TAGS = frozenset(("math", "mml:math", "m:math", "mjx-container"))
 _FORMULA_RANK = {"preview": 0, "glyphs": 1, "tex": 2, "mathml": 3}
 _NOTED = {"img": "images", "a": "links", "link": "links", "meta": "metas", "input": "inputs"}
-_LONGEST_CELL = 200
+_LONGEST_CELL = _LONGEST_CLASS = 200
 # The events and flags of browser/capture.js.
 _ELEMENT, _NOT_DRAWN, _STANDS_ALONE = 1, 1, 2
 
@@ -29,13 +30,21 @@ def build_page(document: Document) -> Page:
     encoded = b"" if len(source) > MAX_BYTES else source.encode("utf-8", "replace")
     if max(len(source), len(encoded)) > MAX_BYTES:
         raise LimitError(f"The page is larger than the limit of {MAX_BYTES:,} bytes.")
-    builder = _Builder(Page(document.url, has_layout=bool(document.capture)))
+    builder = _Builder(page := Page(document.url, has_layout=bool(document.capture)))
     if document.capture:
         builder.replay(json.loads(document.capture))
     elif encoded.strip():
         parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)
         etree.fromstring(encoded.replace(b"\0", b""), parser)
-    return builder.close()
+    builder.close()
+    vars(builder).clear()  # lxml's parser is part of a cycle, through which it would keep the whole page alive
+    return page
+
+
+@lru_cache(maxsize=20_000)
+def _read_class(names: str) -> tuple[bool, int]:
+    """Whether the element is a formula, and HIDDEN if it is for screen readers only."""
+    return is_typeset(names), HIDDEN if _FOR_SCREEN_READERS.search(names) else 0
 
 
 class _Builder:
@@ -88,10 +97,8 @@ class _Builder:
         is_formula = tag in _FORMULA_TAGS
         if attrs:
             if names := attrs.get("class"):
-                if "Jax" in names or "katex" in names:
-                    is_formula = is_typeset(names)
-                elif ("-" in names or "idden" in names) and _FOR_SCREEN_READERS.search(names):
-                    within |= HIDDEN
+                is_typeset_formula, hiding = _read_class(names[:_LONGEST_CLASS])
+                is_formula, within = is_formula or is_typeset_formula, within | hiding
             if "role" in attrs:
                 within |= WITHIN_ROLE.get(attrs["role"], 0)
             if flags < 0 and ("hidden" in attrs or ("style" in attrs and _HIDING_STYLE.search(attrs["style"]))):
@@ -115,13 +122,13 @@ class _Builder:
         self.nodes.append(node)
         if stands_alone and not parent.within & PRE:
             if self.runs:
-                self._end_block(parent.holder)
+                self._end_block(parent.inline_in or parent)
             self.after_break = False
             node.start = len(self.blocks)
             if tag == "html":
                 self.page.language = self.page.language or attrs.get("lang") or attrs.get("xml:lang") or ""
             return
-        node.holder = parent.holder
+        node.inline_in = parent.inline_in or parent
         if tag in _NOTED:
             getattr(self.page, _NOTED[tag]).append((node, len(self.blocks)))
         elif tag == "br" or (tag in BLOCK_LEVEL and self.runs and not self.runs[-1][0].endswith("\n")):
@@ -145,7 +152,7 @@ class _Builder:
                 self._end_inner()
             return
         node = self.node
-        if node.holder is node:
+        if node.inline_in is None:
             if self.runs:
                 self._end_block(node)
             self.after_break = False
@@ -154,11 +161,10 @@ class _Builder:
             node.end = len(self.blocks)
         self.node = node.parent or node
 
-    def close(self) -> Page:
+    def close(self) -> None:
         while self.node.parent:
             self.end("")
         self.end("")
-        return self.page
 
     @staticmethod
     def _check_depth(depth: int) -> None:

@@ -18,7 +18,7 @@ WITHIN_BITS = 25
 class Node:
     """An element. The blocks inside it are `page.blocks[node.start:node.end]`."""
 
-    __slots__ = ("attrs", "box", "depth", "end", "holder", "index", "parent", "start", "tag", "within")
+    __slots__ = ("attrs", "box", "depth", "end", "index", "inline_in", "parent", "start", "tag", "within")
 
     def __init__(self, tag: str, attrs: Mapping[str, str], parent: Node | None, index: int, depth: int, within: int):
         self.tag = tag
@@ -27,9 +27,14 @@ class Node:
         self.index = index  # in `page.nodes`, which is in document order
         self.depth = depth
         self.within = within
-        self.holder = self  # the nearest block-level element, itself included
+        self.inline_in: Node | None = None  # None for a block-level element
         self.start = self.end = 0  # kept for block-level elements only
         self.box: Box | None = None
+
+    @property
+    def holder(self) -> Node:
+        """The nearest block-level element, itself included. Stored, it would be a cycle for the collector to find."""
+        return self.inline_in or self
 
     def lineage(self, stop: Node | None = None) -> Iterator[Node]:
         """This node and its ancestors, up to but without `stop`."""

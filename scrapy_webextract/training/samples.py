@@ -36,12 +36,16 @@ class Sample:
     def evidence(self) -> Evidence:
         return varied(self.example, self.changes, self.gone)
 
+    def planned(self) -> Self:
+        gone, expected = plan_changes(self.example, self.changes)
+        return replace(self, gone=gone, expected=expected)
+
     def settled(self) -> tuple[Self, Evidence]:
         """This sample with its labels, which cost as much to find as the page does to extract."""
-        gone, expected = plan_changes(self.example, self.changes)
-        evidence = varied(self.example, self.changes, gone)
-        labels = dict(zip((clue.block.index for clue in evidence.clues), align(evidence, expected), strict=True))
-        return replace(self, gone=gone, expected=expected, labels=labels), evidence
+        sample = self.planned()
+        evidence = sample.evidence()
+        indices = [clue.block.index for clue in evidence.clues]
+        return replace(sample, labels=dict(zip(indices, align(evidence, sample.expected), strict=True))), evidence
 
     def labels_of(self, evidence: Evidence) -> list[int]:
         return [self.labels.get(clue.block.index, UNKNOWN) for clue in evidence.clues]

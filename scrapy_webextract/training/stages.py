@@ -34,7 +34,7 @@ Result = TypeVar("Result")
 FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
 _CRF_SETTINGS = {
-    "c2": 30, "max_iterations": 7, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002,
+    "c2": 20, "max_iterations": 12, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002,
 }  # fmt: skip
 _NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "hollow"))
 _work: Callable[[Any], Any]
