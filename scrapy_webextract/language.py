@@ -19,6 +19,9 @@ _SCRIPTS = (
     (re.compile("[\u0600-\u06ff]"), ("ar", "fa", "ur")),
 )
 _OTHER_SCRIPT = re.compile("[\u0400-\u06ff\u3040-\ud7af]")
+_COUNTRY_DOMAIN = re.compile(
+    r"https?://[^/]{1,250}\.(uk|au|nz|ie|in|za|sg|pk|ng|ke)(?:/|$)"
+)  # English, with the day first
 _SAMPLE = 600
 
 
@@ -38,10 +41,12 @@ def page_locale(page: Page, metadata: Metadata) -> tuple[str | None, str | None]
     # A paper may show its abstract in two languages: the title says which is its own.
     titled = _possible_languages(metadata.first("citation_title") or page.title, least_words=1)
     known = {*table("languages"), *(language for _, languages in _SCRIPTS for language in languages)}
+    domain = _COUNTRY_DOMAIN.match(page.url or "")
+    country = domain[1].upper().replace("UK", "GB") if domain else None
     for language, _ in tags:
         if not possible or language in possible or language in titled or language not in known:
-            return language, next((region for other, region in tags if other == language and region), None)
-    return next(iter(possible), None), None
+            return language, next((region for other, region in tags if other == language and region), country)
+    return next(iter(possible), None), country
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from scrapy_webextract.article import Article
 from scrapy_webextract.extraction import analyse
+from scrapy_webextract.garbage import paused_collection
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Document, LimitError
 from scrapy_webextract.page.document import SUFFIX
@@ -49,7 +50,8 @@ def serve() -> None:
     while header := jobs.read(LENGTH.size):
         job = pickle.loads(jobs.read(*LENGTH.unpack(header)))
         try:
-            answer: Outcome | Fault = _do(job)
+            with paused_collection():
+                answer: Outcome | Fault = _do(job)
         except Exception as error:
             answer = Fault(f"{type(error).__name__}: {error}", traceback.format_exc())
         answers.write(message(answer))

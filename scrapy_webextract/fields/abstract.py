@@ -48,7 +48,12 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "best-block": best_block,
             "scholarly": evidence.is_scholarly,
         }
-    return [one for one in found.values() if not (one.value.endswith(_CUT_OFF) and len(one.value) > 150)]
+    return [one for one in found.values() if not _is_cut_off(one.value)]
+
+
+def _is_cut_off(text: str) -> bool:
+    """A teaser, alone or before the whole text."""
+    return (text.endswith(_CUT_OFF) and len(text) > 150) or (len(text) > 200 and "\n" + text[:100] in text)
 
 
 def _on_page(labelling: Labelling) -> dict[str, Candidate[str]]:
@@ -56,6 +61,7 @@ def _on_page(labelling: Labelling) -> dict[str, Candidate[str]]:
     lengths = [len(clue.block.text) for clue in clues]
     mass = [probability * length for probability, length in zip(probabilities, lengths, strict=True)]
     found: dict[str, Candidate[str]] = {}
+    all_body = float(labelling.body @ labelling.lengths)
     keys: dict[tuple[int, ...], str] = {}
     for way, positions in stretches(labelling):
         if (key := keys.get(tuple(positions))) is None:
@@ -71,6 +77,8 @@ def _on_page(labelling: Labelling) -> dict[str, Candidate[str]]:
                 "share": own / (sum(mass) + 1),
                 "body": sum(body[position] * lengths[position] for position in positions) / length,
                 "blocks": len(positions),
+                "rest": all_body - sum(body[position] * lengths[position] for position in positions),
+                "has-cut-copy": any(clue.block.text[:60] == text[:60] for clue in clues[max(start - 2, 0) : start]),
                 "before": max(probabilities[max(start - 2, 0) : start], default=0),
                 "after": max(probabilities[end : end + 2], default=0),
                 "mass-before": sum(mass[:start]),
@@ -91,7 +99,7 @@ def _add_claimed(found: dict[str, Candidate[str]], labelling: Labelling) -> set[
     evidence = labelling.evidence
     claims = {source: values[:2] for source, values in evidence.claims.descriptions.items()}
     is_shown = any(one.features["mean"] > 0.5 and len(one.value) > 300 for one in found.values())
-    if not is_shown and (evidence.is_scholarly or labelling.body.sum() < 3):
+    if not is_shown and (evidence.is_scholarly or labelling.body @ labelling.lengths < 2000):
         claims["script"] = texts(evidence.metadata.inline.values("abstract"))[:1]
     # Outside scholarly pages a description that no reader sees is written for search engines.
     is_scholarly = evidence.claims.is_scholarly or "scholarlyarticle" in evidence.metadata.types

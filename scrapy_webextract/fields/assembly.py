@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from scrapy_webextract.article import Article, Status
-from scrapy_webextract.fields.body import body_confidence, body_length, body_positions, write_body
+from scrapy_webextract.fields.body import body_confidence, body_positions, write_body
 from scrapy_webextract.fields.dates import settle_dates
 from scrapy_webextract.fields.reading import Reading
 from scrapy_webextract.fields.status import obstacle
@@ -54,20 +54,16 @@ def _read_record(reading: Reading) -> Findings:
     found = Findings(article := Article(evidence.page.url, language=evidence.language))
     article.title = found.accept("title", reading.titles)
     article.author = found.accept("author", reading.authors) or []
-    if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0], reading)):
+    if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0])):
         article.abstract = found.accept("abstract", reading.abstracts)
     if found.accept("date", reading.dates):
         article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
     return found
 
 
-def _stands_apart(lead: Candidate[str], reading: Reading) -> bool:
+def _stands_apart(lead: Candidate[str]) -> bool:
     """Whether a standfirst is one, and not the opening or the whole of a short report."""
-    if not lead.positions or lead.features.get("in-section") or "mean" not in lead.features:
-        return True
-    rest = body_length(reading.labelling, set(lead.positions))
-    is_sure = lead.probability > _SURE_LEAD or lead.features["body"] < 0.5
-    return is_sure and (rest > 0.7 * len(lead.value) or lead.features["mean"] > 0.97 > 20 * lead.features["body"])
+    return lead.probability > _SURE_LEAD or lead.features.get("body", 0) < 0.5
 
 
 def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:

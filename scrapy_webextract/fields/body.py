@@ -3,15 +3,18 @@
 import numpy as np
 
 from scrapy_webextract.fields.markdown import body_markdown
+from scrapy_webextract.label.clues import SHORT
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Block
-from scrapy_webextract.page.model import HEADING
+from scrapy_webextract.page.model import HEADING, LIST, PRE, TABLE
 from scrapy_webextract.words import CUES
 
 _LIKELY = 0.42  # a lost paragraph does more harm than a stray line
 _POSSIBLE = 0.08
 _SHORTEST_FULL_TEXT = 1200  # characters; less than this on a paper's page is the landing page's own prose
+_PARAGRAPH = 100  # characters
+_MAY_REPEAT = PRE | TABLE | LIST
 _SECTIONS = CUES["introduction part"]
 
 
@@ -23,18 +26,25 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * probabilities.max(), _POSSIBLE))
     chosen = set(np.flatnonzero(probabilities > least).tolist())
     chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
-    positions = sorted(chosen)
+    positions = _without_copies(labelling, sorted(chosen))
     while positions and clues[positions[-1]].within & HEADING:
         positions.pop()
     if may_be_landing_page and sum(len(clues[p].block.text) for p in positions) < _SHORTEST_FULL_TEXT:
         has_sections = any(clues[p].is_label and clues[p].opening & CUES["introduction"] for p in positions)
-        return positions if has_sections or (not labelling.abstract.max() > 0.5 and len(positions) > 2) else []
+        is_sure = not labelling.abstract.max() > 0.5 and (probabilities * labelling.lengths).sum() > SHORT
+        return positions if has_sections or is_sure else []
     return positions
 
 
-def body_length(labelling: Labelling, without: set[int]) -> int:
-    likely = np.flatnonzero(labelling.body > _LIKELY).tolist()
-    return sum(len(labelling.clues[position].block.text) for position in likely if position not in without)
+def _without_copies(labelling: Labelling, positions: list[int]) -> list[int]:
+    """Pages repeat paragraphs for other screen sizes, or as pull quotes."""
+    first: dict[str | int, int] = {}
+    for position in positions:
+        block = labelling.clues[position].block
+        first.setdefault(
+            block.text if len(block.text) > _PARAGRAPH and not block.within & _MAY_REPEAT else position, position
+        )
+    return list(first.values())
 
 
 def _heads_text(labelling: Labelling, position: int, taken: set[int]) -> bool:

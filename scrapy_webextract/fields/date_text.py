@@ -33,6 +33,7 @@ class Found(NamedTuple):
     start: int
     end: int
     swapped: str | None = None  # the value if day and month are the other way round
+    is_contrary: bool = False  # day and month stand in the order that the language does not use
 
 
 class DateReader:
@@ -93,7 +94,7 @@ class DateReader:
         if mark != "." and _writes_month_first(self._languages[0], self._region):
             readings.reverse()
         values = list(dict.fromkeys(filter(None, readings)))
-        return Found(values[0], start, end, values[1] if values[1:] else None) if values else None
+        return Found(values[0], start, end, values[1] if values[1:] else None, not readings[0]) if values else None
 
     def _month(self, word: str) -> int | None:
         word = word.lower()

@@ -65,7 +65,7 @@ class Mention:
 
 
 def date_candidates(labelling: Labelling) -> list[Candidate[Mention]]:
-    candidates = [*_on_page(labelling), *_in_metadata(labelling)]
+    candidates = _in_the_page_s_order([*_on_page(labelling), *_in_metadata(labelling)])
     disowned = Counter(one.value.value for one in candidates if _is_disowned(one))
     candidates = [one for one in candidates if not _is_disowned(one)]
     values = {one.value.value for one in candidates}
@@ -220,6 +220,8 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
         written = {found.value for found in mentions}
         for node, stamp in _stamps(clue.block.runs):
             if (stated := reader.read(stamp)) and len(stated.value) > 4 and stated.value not in written:
+                if mentions and stated.value.endswith("-01-01"):  # a padded year
+                    continue
                 cues = cues if mentions else _label_cues(text[:_NEAR]) or inherited
                 features = (
                     shared | _of_node(node) | bit_features("lead", cues) | {"attribute": 1, "mentions": len(mentions)}
@@ -291,9 +293,17 @@ def _in_metadata(labelling: Labelling) -> Iterator[Candidate[Mention]]:
 
 
 def _readings(found: Found) -> Iterator[tuple[str, dict[str, float]]]:
-    yield found.value, {"ambiguous": bool(found.swapped)}
+    yield found.value, {"ambiguous": bool(found.swapped), "contrary": found.is_contrary}
     if found.swapped:
         yield found.swapped, {"swapped": 1}
+
+
+def _in_the_page_s_order(candidates: list[Candidate[Mention]]) -> list[Candidate[Mention]]:
+    """Day and month stand as the language has them, unless another date on the page says otherwise."""
+    certain = (one for one in candidates if not (one.features.get("ambiguous") or one.features.get("swapped")))
+    plain = {one.value.value[:7] for one in certain}
+    unlikely = "ambiguous" if any(one.features.get("contrary") for one in candidates) else "swapped"
+    return [one for one in candidates if not one.features.get(unlikely) or one.value.value[:7] in plain]
 
 
 def _from_epoch(value: str) -> str:

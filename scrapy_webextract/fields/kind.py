@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from scrapy_webextract.fields.date_text import MAY_HOLD_DATE
 from scrapy_webextract.fields.status import STATUS_WORDS
 from scrapy_webextract.label.hints import HINTS
 from scrapy_webextract.label.labelling import Candidate, Labelling
@@ -34,9 +35,10 @@ def article_candidate(
     kinds = (metadata.first("og:type") or "").lower()
     after_title = page.blocks[title.block.index + 1 : title.block.index + _AFTER_TITLE]
     heading = tokens(titles[0].value) if titles else []
+    address = tokens((page.url or "").partition("//")[2].partition("/")[2].partition("?")[0][:300])
     features = {
-        **{f"cue-{name}": sum([n for bits, n in cues.items() if bits & bit]) for name, bit in _CUES.items()},
-        **{f"hint-{name}": sum([n for bits, n in hints.items() if bits & bit]) / len(clues) for name, bit in _HINTS.items()},
+        **{f"cue-{name}": _count(cues, bit) for name, bit in _CUES.items()},
+        **{f"hint-{name}": _count(hints, bit) / len(clues) for name, bit in _HINTS.items()},
         **dict(zip(("titles", "bylines", "dates"), marginals[:, (TITLE, BYLINE, DATE)].sum(axis=0), strict=True)),
         "title": titles[0].probability if titles else 0,
         "title-words": len(heading),
@@ -47,7 +49,8 @@ def article_candidate(
         "name-blocks": len({name.positions[0] for name in names if name.probability > 0.2}),
         "abstract": labelling.abstract.max(),
         "abstract-length": labelling.abstract @ lengths,
-        "declared": ("article" in kinds) + ("article:published_time" in metadata.tags) + len(_ARTICLE_TYPES & metadata.types),
+        "declared": ("article" in kinds) + len(_ARTICLE_TYPES & metadata.types),
+        "declared-date": "article:published_time" in metadata.tags,
         "for-sale": ("product" in kinds) + len(_SHOP_TYPES & metadata.types),
         "cited-title": bool(evidence.claims.titles["citation"]) + 0.5 * bool(evidence.claims.titles["dc"]),
         "blocks": len(page.blocks),
@@ -64,10 +67,19 @@ def article_candidate(
         "long-links": sum([block.link_length > 40 for block in after_title]),
         "links-after": sum([b.link_length for b in after_title]) / (sum([len(b.text) for b in after_title]) + 1),
         "title-kin": sum([clue.place.path == title.place.path for clue in clues]),
+        "buying": sum([bool(CUES.within(tokens(b.text)) & CUES["shop"]) for b in after_title if len(b.text) < 25]),
+        "all-prices": len(_PRICE.findall(" ".join([block.text for block in page.blocks if len(block.text) < 25]))),
+        "address-of-other-page": bool(STATUS_WORDS.within(address) & STATUS_WORDS["address"]),
+        "address-has-year": bool(MAY_HOLD_DATE(" ".join(address))),
+        "address-has-title": len(set(address) & set(heading)),
         "images": len(page.images) / len(page.blocks),
         "inputs": len(page.inputs),
     }  # fmt: skip
     return Candidate(True, "page", features, [labelling.title_position])
+
+
+def _count(blocks_by_bits: Counter[int], bit: int) -> int:
+    return sum([count for bits, count in blocks_by_bits.items() if bits & bit])
 
 
 def _names_other_page(title: list[str]) -> bool:

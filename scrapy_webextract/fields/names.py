@@ -19,7 +19,9 @@ def is_group(name: str) -> bool:
 
 
 def is_chinese_name(text: str) -> bool:
-    return 1 < len(text) < 4 and text[0] in table("names")["chinese"][0]
+    if text[:2] in words("citation", "two_character_families"):
+        return 2 < len(text) < 5
+    return 1 < len(text) < 4 and text[0] in table("names")["chinese"][0] and text not in words("names", "not_chinese")
 
 
 def bare_word(word: str) -> str:

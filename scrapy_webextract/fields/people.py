@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections import Counter
+from collections.abc import Container
 from heapq import nlargest
 
 from scrapy_webextract.fields.byline import EDGE, LABELS, NOT_AUTHORS, Name, split_names
@@ -19,6 +20,7 @@ from scrapy_webextract.words import CUES
 _PROFILE_LINK = re.compile(r"aut[he]?[ou]|profil|people|person|staff|user|contrib|writer|journalist|orcid|mailto", re.I)
 # Chinese reports name their writers in brackets, or before the word for "reports", at either end of a paragraph.
 _CREDIT_LINE = re.compile(r"[（(【\[][^（(【\[。]{2,60}?[）)】\]]|记者[^。，]{2,20}?(?=报道)|作者[:：][^。]{2,30}")
+_HAN = re.compile("[\u3400-\u9fff]+")
 _BY_CUES, _AUTHOR_CUES, _NOT_BY = CUES["by author"], CUES["author"], ~CUES["by"]
 _AUTHOR_HINT, _OTHER_PEOPLE = HINTS["author"], HINTS["reference"] | HINTS["comment"] | HINTS["related"]
 _SURE = 0.05
@@ -44,6 +46,8 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
         }
         for number, name in enumerate(names):
             if (name.label or inherited) & NOT_AUTHORS:
+                continue
+            if labelling.evidence.language == "zh" and _is_chinese_word(name, inherited, claimed_keys):
                 continue
             node = byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)]
             features = name_features(labelling, name.text) | _of_setting(name, node, byline.text) | of_block
@@ -79,6 +83,13 @@ def name_features(labelling: Labelling, name: str) -> dict[str, float]:
         "rarest": min(entries) // 10,
         "last-common": entries[-1],
     }
+
+
+def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str]) -> bool:
+    """Chinese has no capitals to tell names by, so one needs a family name, a label or a tag."""
+    if not _HAN.fullmatch(name.text) or (name.label or inherited) & _BY_CUES or name.trailer & _BY_CUES:
+        return False
+    return not (is_chinese_name(name.text) or is_group(name.text) or name_key(name.text) in claimed_keys)
 
 
 def _byline_positions(labelling: Labelling) -> list[int]:

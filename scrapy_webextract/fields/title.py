@@ -7,13 +7,14 @@ from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.label.prelabels import TITLE
 from scrapy_webextract.page import Block
 from scrapy_webextract.page.blocks import plain, shown
-from scrapy_webextract.page.model import HEADING, ITALIC, LINK, SUB, SUP
+from scrapy_webextract.page.model import HEADING, ITALIC, LINK, SUB, SUP, Run
 from scrapy_webextract.text import squeezed, tokens
 from scrapy_webextract.words import table
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\s?|(?<=[\u3400-\u9fff])\s?[-—－]+\s?")
 _MARKS = "*†‡§¶☆★⁎∗#¤ "
 _LABEL = re.compile(rf"^(?:{'|'.join(table('cues')['title'])})\s?[:：]\s?", re.I)
+_NOTICE = re.compile(r"©|[Cc]opyright ?[©\d]|title ?= ?[{\"]")  # or a line of BibTeX
 _LIKELIEST = 4
 
 
@@ -34,7 +35,7 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
         p for p, clue in enumerate(clues) if (clue.title_match > 0.7 or clue.block.node.tag == "h1") and marginals[p]
     ]
     for position in dict.fromkeys((*likeliest, *others[:_LIKELIEST])):
-        for text, form in _forms(labelling, position):
+        for text, form in _forms(labelling, position) if not _NOTICE.match(clues[position].block.text) else ():
             add(text, "page", {form: 1, "marginal": marginals[position]}, position)
     for source, titles in claims.titles.items():
         for number, title in enumerate(titles):
@@ -47,11 +48,12 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
         squeezed(block.text[:600]): rank for rank, (block, _) in enumerate(labelling.evidence.structure.titles[:3])
     }
     page_features = {f"has-{source}": 1.0 for source, titles in claims.titles.items() if titles}
+    claims_of = {key: sum(source in one.features for source in claims.titles) for key, one in found.items()}
+    claimed_keys = [key for key, count in claims_of.items() if count > 1 or "citation" in found[key].features]
+    shown_keys = [key for key, one in found.items() if "whole" in one.features]
     for key, candidate in found.items():
-        features = candidate.features
-        claimed = [features[source] for source in claims.titles if source in features]
-        features |= page_features | {
-            "claims": len(claimed),
+        candidate.features |= page_features | {
+            "claims": claims_of[key],
             "length": len(candidate.value),
             "words": len(tokens(candidate.value)),
             "copies": len(candidate.positions),
@@ -65,6 +67,11 @@ def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "best-is-claimed": clues[labelling.title_position].title_match,
             "inside-others": sum(key in other for other in found) - 1,
             "around-others": sum(other in key for other in found) - 1,
+            "of-claimed": max([len(key) / len(other) for other in claimed_keys if key in other], default=0),
+            "holds-claimed": max([len(other) / len(key) for other in claimed_keys if other in key], default=0),
+            "is-within-shown": any(key in other and key != other for other in shown_keys),
+            "best-claims": max(claims_of.values()),
+            "best-shown-claims": max([claims_of[other] for other in shown_keys], default=0),
             "searched": 3 - searched.get(key, 3),
             "is-cut": candidate.value.endswith(("...", "…")),
         }
@@ -83,7 +90,7 @@ def _is_mark(text: str, within: int) -> bool:
     return bool(within & LINK) or not text.strip(_MARKS + ",")
 
 
-def _follows_word(runs: list[tuple[str, object]]) -> bool:
+def _follows_word(runs: list[Run]) -> bool:
     """A raised character after a whole word is a footnote's; after "m" or "10" it is an exponent."""
     return len(runs) > 1 and runs[-2][0][-4:].isalpha() and runs[-1][0].strip().isalnum()
 
@@ -100,6 +107,8 @@ def _forms(labelling: Labelling, position: int) -> Iterator[tuple[str, str]]:
         and not any(n.within & ~block.within & (ITALIC | SUB) for _, n in block.runs)
     ):
         yield max(parts, key=len), "longest-part"
+        if len(parts) == 2 and parts[0][-1].isalnum():
+            yield ": ".join(parts), "parted"
     if position == labelling.title_position:
         for other in (position - 1, position + 1):
             if 0 <= other < len(labelling.clues) and len((beside := labelling.clues[other].block).text) < 200:

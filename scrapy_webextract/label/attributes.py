@@ -17,6 +17,8 @@ _DISTANCES = (-40, -10, -3, -1, 0, 1, 2, 3, 5, 9, 16, 40)
 _AHEAD = (0, 2, 4, 8, 16, 40)
 _SIZES = (0.8, 0.95, 1.05, 1.25, 1.6, 2.1)
 _TOPS = (100, 250, 500, 900, 1600)
+_LEANINGS = (-9, -6, -4, -2, 0, 2, 4)
+_ACADEMIC = (-4, -2, 0, 2, 4)
 _FEW_WORDS = 4
 _ABSTRACT_CUE, _TITLE_CUE, _BY_CUES = CUES["abstract"], CUES["title"], CUES["by author"]
 _ABSTRACT_HINT, _TITLE_HINT, _AUTHOR_HINT = HINTS["abstract"], HINTS["title"], HINTS["author"]
@@ -34,6 +36,7 @@ def block_attributes(evidence: Evidence, wording: list[Wording]) -> list[list[st
     signed = [_looks_signed(clue, words) for clue, words in zip(clues, wording, strict=True)]
     anchor = _likeliest_title(clues, wording, signed, searched)
     abstract = next((p for p, clue in enumerate(clues) if p > anchor and _opens_abstract(clue)), None)
+    academic = f"academic={bisect(_ACADEMIC, wording[0].academic)}:{is_scholarly:d}" if clues else ""
     sequence = []
     label_before = 0
     for position, (clue, told) in enumerate(zip(clues, wording, strict=True)):
@@ -42,7 +45,7 @@ def block_attributes(evidence: Evidence, wording: list[Wording]) -> list[list[st
         size = bisect(_LENGTHS, length)
         attributes = [
             *_of_shape(block.node.tag, size, 3 * block.link_length // length, clue.ending, block.continues),
-            *_of_place(clue.own, place.near, place.far, clue.within, place.words, place.parent_words),
+            *_of_place(clue.own, place.near, place.far, clue.within, place.words, place.outer_words[:2]),
             *_of_position(
                 bisect(_DISTANCES, position - anchor),
                 -1 if abstract is None else bisect(_AHEAD, abstract - position),
@@ -51,6 +54,9 @@ def block_attributes(evidence: Evidence, wording: list[Wording]) -> list[list[st
                 size > 4,
             ),
         ]
+        attributes += _of_leanings(bisect(_LEANINGS, told.leaning), told.naming // 8, told.outer_naming // 8, size > 4)
+        if size > 4:
+            attributes.append(academic)
         if words:
             attributes.append("first=" + words[0])
             if len(words) <= _FEW_WORDS:
@@ -73,8 +79,6 @@ def block_attributes(evidence: Evidence, wording: list[Wording]) -> list[list[st
             attributes.append(f"described:{is_scholarly:d}")
         if clue.names_author:
             attributes.append(f"names-author:{size > 4:d}")
-        if size > 4 and is_scholarly:
-            attributes.append("scholarly")
         if block.box:
             attributes += _of_layout(block, evidence)
         sequence.append(attributes)
@@ -130,6 +134,11 @@ def _of_position(distance: int, before_abstract: int, root: int, share: int, is_
     return attributes + [f"before-abstract={before_abstract}:{is_long:d}"] * (before_abstract >= 0)
 
 
+@lru_cache(maxsize=4096)
+def _of_leanings(wording: int, naming: int, outer_naming: int, is_long: bool) -> list[str]:
+    return [f"leaning={wording}:{is_long:d}", f"naming={naming}", f"outer-naming={outer_naming}"]
+
+
 @lru_cache(maxsize=64)
 def _of_people(level: int, commas: int, follows_title: bool) -> list[str]:
     return [f"people={level}:{commas}", f"people-after-title={level}:{follows_title:d}"]
@@ -151,7 +160,7 @@ def _of_place(
         *_bits("far", far & ~near),
         *_bits("within", within),
         *["class=" + word for word in words[:3]],
-        *["parent=" + word for word in parent_words[:2]],
+        *["parent=" + word for word in parent_words],
     ]
 
 

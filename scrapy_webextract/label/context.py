@@ -13,17 +13,17 @@ from scrapy_webextract.label.hints import HINTS
 from scrapy_webextract.label.prelabels import ABSTRACT, AFTER, BODY, BYLINE, DATE, LABELS, TITLE
 from scrapy_webextract.label.wording import Wording
 from scrapy_webextract.page import Node
-from scrapy_webextract.page.model import HIDDEN, WITHIN_BITS
+from scrapy_webextract.page.model import ARTICLE, ASIDE, FORM, HIDDEN, LIST, MAIN, TABLE, WITHIN_BITS
 from scrapy_webextract.words import CUES
 
 _TAGS = {tag: code for code, tag in enumerate(("h1", "h2", "h3", "h4", "h5", "h6", "p", "li", "tr", "td", "dd", "div"))}
 _REGIONS = {"above": 1, "main": 2, "beside": 4, "below": 3}
-_SECTION_CUES = np.array(
-    [CUES[name] for name in ["abstract", "keywords", "highlights", "references", "back", "introduction", "part", "comments", "related", "about"]]
-)[:, None]  # fmt: skip
-_LABEL_CUES = np.array(
-    [CUES[name] for name in ("abstract", "by author", "editor", "published", "updated history", "credit source", "title", "related")]
-)[:, None]  # fmt: skip
+_FRAMES = np.array([ARTICLE, MAIN, ASIDE, FORM, HIDDEN, LIST, TABLE])
+_SECTION_CUES, _LABEL_CUES, _PAGE_CUES = (np.array([CUES[name] for name in names])[:, None] for names in (
+    ("abstract", "keywords", "highlights", "references", "back", "introduction", "part", "comments", "related", "about"),
+    ("abstract", "by author", "editor", "published", "updated history", "credit source", "title", "related"),
+    ("cite", "issue", "affiliation", "keywords", "history", "comments"),
+))  # fmt: skip
 _WIDTHS = (WITHIN_BITS, len(HINTS), len(HINTS), len(HINTS), len(CUES.bits), len(CUES.bits))
 _BIT_COLUMNS = np.concatenate([64 * field + np.arange(width) for field, width in enumerate(_WIDTHS)])
 Column = NDArray[Any]  # or several, as the rows of a matrix
@@ -44,9 +44,13 @@ def context_matrix(evidence: Evidence, wording: list[Wording], marginals: Floats
     labels = flags[:, 5] * facts[18].astype(np.int64)
     title = int(marginals[:, TITLE].argmax())
     body, abstract, links = marginals[:, BODY], marginals[:, ABSTRACT], link_length / length
-    of_neighbours = np.vstack((marginals.T[TITLE:], length, links, tag, facts[[6, 17, -1]]))
+    of_neighbours = np.vstack((marginals.T[TITLE:], length, links, tag, facts[[6, 17, 26, -1]]))
+    # What the article's own frame is called says nothing about a block inside it.
+    usual = flags[(body * length).argmax()]
+    flags[:, 3] &= ~(usual[1] | usual[3])
+    unusual = (flags[:, :1] ^ usual[0]) & _FRAMES > 0
     columns = [
-        length, links, facts[4:], marginals.T,
+        length, links, facts[4:], marginals.T, unusual.T,
         flags[:, 6] & _SECTION_CUES > 0,
         _shifted(labels & _LABEL_CUES > 0, 1),
         *(_shifted(of_neighbours, by) for by in (-1, 1)),
@@ -58,6 +62,7 @@ def context_matrix(evidence: Evidence, wording: list[Wording], marginals: Floats
         *_of_containers(evidence, _Sums(index, length, link_length, marginals), int(index[title]), body * length),
         *_of_repeats(evidence),
         _of_page(evidence, marginals, length, labels),
+        ((flags[:, 4] & _PAGE_CUES > 0) & (length < 150)).sum(axis=1)[:, None],
         *_of_layout(evidence, title, body * length),
         np.unpackbits(flags.view(np.uint8), axis=1, bitorder="little")[:, _BIT_COLUMNS].T,
     ]  # fmt: skip

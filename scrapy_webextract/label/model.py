@@ -45,6 +45,7 @@ class Model:
         manifest = {
             "version": FORMAT_VERSION,
             "lexicon": self.lexicon.entries,
+            "leanings": self.lexicon.leanings,
             "trees": {name: trees.names for name, trees in self.trees.items()},
             "lessons": [{"template": sorted(one.template), "fields": one.fields} for one in self.lessons],
         }
@@ -87,7 +88,8 @@ def _read(file: Path, _changed: int) -> Model:
                 Lesson(frozenset(one["template"]), one["fields"], Crf(archive.read(f"lesson-{number}.crfsuite")))
                 for number, one in enumerate(manifest["lessons"])
             ]
-            return Model(Crf(archive.read("blocks.crfsuite")), Lexicon(manifest["lexicon"]), trees, lessons)
+            lexicon = Lexicon(manifest["lexicon"], manifest["leanings"])
+            return Model(Crf(archive.read("blocks.crfsuite")), lexicon, trees, lessons)
     except ModelError:
         raise
     except (

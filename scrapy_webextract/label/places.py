@@ -6,6 +6,7 @@ from scrapy_webextract.label.hints import names_of, read_names
 from scrapy_webextract.page import Node, Page
 
 _NAMELESS = read_names("")
+_OUTER_WORDS = 6
 
 
 @dataclass(slots=True)
@@ -16,7 +17,7 @@ class Place:
     latest: int  # those of the nearest element that has any, itself included
     outer: int  # the parent's `latest`
     words: tuple[str, ...]
-    parent_words: tuple[str, ...]
+    outer_words: tuple[str, ...]  # of the nearest ancestors that have any, nearest first
     path: int  # the same for elements that are reached through the same tags and classes
 
 
@@ -42,7 +43,7 @@ class Places(dict[Node, Place]):
                 own or parent.latest,
                 parent.latest,
                 words,
-                parent.words or parent.parent_words,
+                (parent.words + parent.outer_words)[:_OUTER_WORDS] if parent.words else parent.outer_words,
                 paths.setdefault((parent.path, node.tag, kind), len(paths) + 1),
             )
         return parent

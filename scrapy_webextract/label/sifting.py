@@ -1,6 +1,7 @@
 """Leaving out the blocks that are plainly a page's furniture, which are half of all."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from scrapy_webextract.fields.date_text import MAY_HOLD_DATE
 from scrapy_webextract.label.hints import HINTS, inline_hints
@@ -28,6 +29,8 @@ _FIELD_HINTS = HINTS["author"] | HINTS["abstract"]
 _LINE = 60  # characters
 _AFTER_HEADLINE = 12  # blocks
 _AFTER_ROOT = 40
+_PARAGRAPH = 120  # characters
+_AMID_TEXT = 30  # blocks between two paragraphs
 
 
 def sifted(page: Page, places: Places, body_root: Node | None) -> Iterator[tuple[Block, int]]:
@@ -37,6 +40,7 @@ def sifted(page: Page, places: Places, body_root: Node | None) -> Iterator[tuple
     far_after = end + _AFTER_ROOT
     if end - start > 0.7 * len(page.blocks):
         start = end = 0
+    amid_text = _between_paragraphs(page, trusted)
     seen: dict[tuple[str, str | None, int], int] = {}
     head_ends = link_run = 0
     for block in page.blocks:
@@ -59,6 +63,8 @@ def sifted(page: Page, places: Places, body_root: Node | None) -> Iterator[tuple
             times = seen[kind] = seen.get(kind, 0) + 1
             if index <= head_ends:
                 is_furniture = False
+            elif amid_text[index]:
+                is_furniture = link_run > 8
             elif is_link:
                 is_furniture = (times > 2 and not within & HEADING) or times > 5 if is_outside else link_run > 8
             else:
@@ -71,6 +77,17 @@ def sifted(page: Page, places: Places, body_root: Node | None) -> Iterator[tuple
             is_furniture = not (place.latest | place.near | inline_hints(block.runs[0][1])) & _FIELD_HINTS
         if not is_furniture:
             yield block, within
+
+
+def _between_paragraphs(page: Page, trusted: int) -> bytearray:
+    """For each block, whether it stands in running text, which may go on far beyond the body root."""
+    apart = (_CONTROLS | _MARGINS | HIDDEN) & trusted
+    paragraphs = [b for b in page.blocks if len(b.text) - b.link_length > _PARAGRAPH and not b.within & apart]
+    between = bytearray(len(page.blocks))
+    for before, after in pairwise(paragraphs):
+        if (gap := after.index - before.index) < _AMID_TEXT and abs(before.node.depth - after.node.depth) < 3:
+            between[before.index : after.index] = b"\1" * gap
+    return between
 
 
 def _trusted_flags(page: Page) -> int:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from scrapy_webextract.label.model import SHIPPED
 from scrapy_webextract.training.captures import render_missing
+from scrapy_webextract.training.composing import COMPOSED, WEIGHT, compose
 from scrapy_webextract.training.examples import read_corpus
 from scrapy_webextract.training.rows import STAGES
-from scrapy_webextract.training.samples import choose_samples, is_to_be_rendered
+from scrapy_webextract.training.samples import Sample, choose_samples, is_to_be_rendered
 from scrapy_webextract.training.stages import ALL, model_file, train_crfs, train_trees
 
 
@@ -24,7 +25,8 @@ def main() -> None:
     captures, models = arguments.work / "captures", arguments.work / "models"
     models.mkdir(parents=True, exist_ok=True)
     render_missing(list(filter(is_to_be_rendered, examples)), captures)
-    samples = train_crfs(choose_samples(examples, captures), models)
+    composed = [Sample(example, weight=WEIGHT) for example in compose(examples, arguments.work / COMPOSED)]
+    samples = train_crfs(choose_samples(examples, captures) + composed, models)
     for tasks in STAGES:
         train_trees(samples, models, tasks)
     if arguments.ship:

@@ -231,7 +231,7 @@ class _Alignment:
             )
             doubtful = list(range(min(prose) - 1, max(prose) + 1)) if prose and has_full_text else []
         else:
-            doubtful = []
+            doubtful = self._rest_of_body()
         if self.title is None and "title" not in expected:
             doubtful += [p for p, clue in enumerate(clues) if clue.block.node.tag == "h1" or clue.title_match > 0.5]
         if "abstract" not in expected:
@@ -251,6 +251,15 @@ class _Alignment:
         for position in doubtful:
             if labels[position] == _OTHER and position not in self.unwanted:
                 labels[position] = UNKNOWN
+
+    def _rest_of_body(self) -> list[int]:
+        """Much more prose that is marked up like the body says that the label stops short."""
+        body = self._positions(BODY)
+        paths = {self.clues[p].place.path for p in body if len(self.words[p]) > 25}
+        texts = {self.clues[p].block.text for p in body}
+        rest = [p for p in self._positions(_OTHER) if body and p > body[-1] and self.clues[p].place.path in paths]
+        rest = [p for p in rest if _is_prose(self.clues[p]) and self.clues[p].block.text not in texts]
+        return list(range(body[-1], rest[-1] + 1)) if len(rest) > 3 else []
 
     def _around(self, wanted: list[int]) -> list[int]:
         """The blocks that share a container with the snippets, up to the first unwanted one after them."""

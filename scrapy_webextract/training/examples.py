@@ -15,6 +15,10 @@ from scrapy_webextract.page.document import SUFFIX
 Expected = dict[str, Any]
 
 
+def is_paper(expected: Expected) -> bool:
+    return bool(expected.get("abstract")) and "lead" not in expected
+
+
 @dataclass(frozen=True)
 class Example:
     file: Path  # a saved page, or HTML in UTF-8

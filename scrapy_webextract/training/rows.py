@@ -79,6 +79,20 @@ def _field_rows(
     return rows
 
 
+def _abstract_rows(labelling: Labelling, sample: Sample) -> Rows | None:
+    if "abstract" in sample.expected:
+        return _field_rows("abstract", abstract_candidates)(labelling, sample)
+    # Standfirsts are not labelled here, but the whole of a short report is none, and nor is a long opening.
+    body = sample.expected.get("body") or ""
+    labels = sample.labels_of(labelling.evidence)
+    wrong = [
+        one
+        for one in abstract_candidates(labelling)
+        if len(one.value) > min(0.5 * len(body), 600) and one.positions and labels[one.positions[-1]] == BODY
+    ]
+    return _choice_rows(labelling, wrong, lambda _: False)
+
+
 def _name_rows(labelling: Labelling, sample: Sample) -> Rows | None:
     if "author" not in sample.expected:
         return None
@@ -113,7 +127,7 @@ TASKS = {
     "name": Task(_name_rows, 200),
     "article": Task(_article_rows, 130),
     "author": Task(_field_rows("author", _lists), 130),
-    "abstract": Task(_field_rows("abstract", abstract_candidates), 130),
+    "abstract": Task(_abstract_rows, 160),
 }
 # The tasks of a stage build on those of the stages before it.
 STAGES = (("body", "abstract_block", "title", "date", "name"), ("author", "abstract", "article"))

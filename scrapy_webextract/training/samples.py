@@ -93,6 +93,8 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
                 forms.append((example, ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7])))
             if chance.random() < (0.2 if is_scarce else 0.03):
                 forms.append((example, ("hollow", "bare")))
+            if expected.get("citation_meta") and chance.random() < 0.2:
+                forms.append((example, ("unfilled",)))
         if capture := rendered(example, captures):
             if expected.get("styled"):
                 forms += [

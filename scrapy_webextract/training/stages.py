@@ -18,13 +18,15 @@ from tqdm import tqdm
 from scrapy_webextract.garbage import paused_collection
 from scrapy_webextract.label.attributes import block_attributes
 from scrapy_webextract.label.crf import Crf
+from scrapy_webextract.label.evidence import Evidence
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.label.lexicon import LEAST_SITES, Lexicon, Usage
 from scrapy_webextract.label.model import Model, load_model
+from scrapy_webextract.label.prelabels import AFTER, BEFORE, BETWEEN, BODY
 from scrapy_webextract.label.trees import Trees, named_columns
-from scrapy_webextract.label.wording import read_wording
-from scrapy_webextract.page import build_page
-from scrapy_webextract.training.examples import Example
+from scrapy_webextract.label.wording import read_wording, topic_of, topic_passages
+from scrapy_webextract.training.composing import COMPOSED
+from scrapy_webextract.training.examples import is_paper
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
 from scrapy_webextract.training.rows import TASKS, Rows
 from scrapy_webextract.training.samples import Sample
@@ -36,7 +38,7 @@ ALL = -1  # the model that leaves out no fold
 _CRF_SETTINGS = {
     "c2": 20, "max_iterations": 12, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002,
 }  # fmt: skip
-_NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "hollow"))
+_NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "hollow", "unfilled"))
 _work: Callable[[Any], Any]
 
 
@@ -60,21 +62,20 @@ def _do(job: Any) -> Any:
 
 def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
     """Start a model for each fold in the folder. Returns the samples, settled."""
-    lexicons = _count_words([sample for sample in samples if not sample.changes])
+    samples, lexicons = _settle(samples)
 
-    def describe(number: int) -> tuple[Sample, list[str], list[int]]:
-        sample = samples[number]
-        sample, evidence = (sample, sample.evidence()) if sample.expected else sample.settled()
-        if not _NOT_FOR_CRF.isdisjoint(sample.changes):
-            return sample, [], []
+    def describe(number: int) -> tuple[list[str], list[int]]:
+        if not _NOT_FOR_CRF.isdisjoint((sample := samples[number]).changes):
+            return [], []
+        evidence = sample.evidence()
         attributes = block_attributes(evidence, read_wording(evidence.clues, lexicons[sample.fold]))
-        return sample, ["\t".join(one) for one in attributes], sample.labels_of(evidence)
+        return ["\t".join(one) for one in attributes], sample.labels_of(evidence)
 
-    settled, sequences = [], []
+    sequences = []
     attributes_of: dict[tuple[str, int], set[str]] = defaultdict(set)
-    for sample, lines, labels in in_parallel(describe, range(len(samples)), "Describing blocks"):
+    described = in_parallel(describe, range(len(samples)), "Describing blocks")
+    for sample, (lines, labels) in zip(samples, described, strict=True):
         attributes = [list(map(sys.intern, line.split("\t"))) for line in lines]
-        settled.append(sample)
         sequences.append((attributes, labels))
         attributes_of[sample.site, sample.fold].update(*attributes)
 
@@ -89,22 +90,33 @@ def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
         Model(Crf(fit_crf(chosen, "l2sgd", **_CRF_SETTINGS)), lexicons[fold]).save(model_file(folder, fold))
 
     list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
-    return settled
+    return samples
 
 
-def _count_words(samples: list[Sample]) -> dict[int, Lexicon]:
-    by_site: dict[tuple[str, int], list[Example]] = defaultdict(list)
-    for sample in samples:
-        by_site[sample.site, sample.fold].append(sample.example)
+def _settle(samples: list[Sample]) -> tuple[list[Sample], dict[int, Lexicon]]:
+    def settle(number: int) -> tuple[Sample, Usage]:
+        sample, evidence = samples[number].settled()
+        return sample, Usage() if sample.changes or COMPOSED in sample.site else _usage(sample, evidence)
 
-    def read(site: tuple[str, int]) -> Usage:
-        usage = Usage(set(), set(), set())
-        for example in by_site[site]:
-            usage.add(build_page(example.document()), example.expected.get("author") or ())
-        return usage
+    settled = []
+    usages: dict[tuple[str, int], Usage] = defaultdict(Usage)
+    for sample, usage in in_parallel(settle, range(len(samples)), "Aligning labels"):
+        settled.append(sample)
+        usages[sample.site, sample.fold].merge(usage)
+    return settled, {
+        fold: Lexicon.count([one for (_, own), one in usages.items() if own != fold]) for fold in (ALL, *FOLDS)
+    }
 
-    usages = dict(zip(by_site, in_parallel(read, list(by_site), "Counting words"), strict=True))
-    return {fold: Lexicon.count([one for (_, own), one in usages.items() if own != fold]) for fold in (ALL, *FOLDS)}
+
+def _usage(sample: Sample, evidence: Evidence) -> Usage:
+    usage, expected = Usage(), sample.expected
+    usage.add(evidence.page, expected.get("author") or ())
+    for clue, label in zip(evidence.clues, sample.labels_of(evidence), strict=True):
+        if label in (BEFORE, BETWEEN, AFTER, BODY) and len(clue.block.text) > 20 > clue.block.link_length:
+            usage.sides["wording"][label == BODY].update(clue.words[:30])
+            usage.sides["naming"][label == BODY].update(clue.place.words, clue.place.outer_words)
+    usage.sides["topic"][is_paper(expected)].update(topic_of(topic_passages(evidence.clues)))
+    return usage
 
 
 def train_trees(samples: list[Sample], folder: Path, names: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 The changes, by name:
 - bare: no metadata. nameless: no class names or landmarks. no-h1: some other element stands for it.
 - no-author, no-date, no-abstract: that field is gone. small: little is left but the article. hollow: it is gone.
+- unfilled: the article is gone, as before scripts have run, but its metadata is there.
 - no-layout, no-segmentation, no-structure, no-prelabels: that evidence is not gathered.
 """
 
@@ -17,10 +18,10 @@ from scrapy_webextract.page import Page, build_page
 from scrapy_webextract.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
 from scrapy_webextract.text import squeezed, tokens
 from scrapy_webextract.training.alignment import UNKNOWN, align
-from scrapy_webextract.training.examples import Example, Expected
+from scrapy_webextract.training.examples import Example, Expected, is_paper
 
 _FIELDS = ("title", "author", "date", "abstract")
-_REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "small", "hollow"))
+_REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "small", "hollow", "unfilled"))
 
 
 def plan_changes(example: Example, changes: Collection[str]) -> tuple[set[int], Expected]:
@@ -46,6 +47,8 @@ def varied(example: Example, changes: Collection[str], gone: set[int]) -> Eviden
         page.has_layout = False
         for block in page.blocks:
             block.box = None
+    if "unfilled" in changes and len(page.title) % 2:
+        page.metas = [meta for meta in page.metas if "title" not in str(meta[0].attrs.values()).lower()]
     if gone:
         _remove(page, gone)
     if "no-h1" in changes:
@@ -96,9 +99,7 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
         )
         expected["abstract"] = None
     if "small" in changes:
-        body = labelled(BODY)[
-            : chance.choice((0, 3, 6) if expected.get("abstract") and "lead" not in expected else (2, 3, 4, 6))
-        ]
+        body = labelled(BODY)[: chance.choice((0, 3, 6) if is_paper(expected) else (2, 3, 4, 6))]
         others = [b.index for b in blocks if len(b.text) < 60 and labels.get(b.index) not in (BODY, UNKNOWN, BETWEEN)]
         abstract = labelled(ABSTRACT)
         kept = {
@@ -111,11 +112,14 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
         kept.update(index - 1 for index in (*abstract[:1], *labelled(DATE)) if len(blocks[index - 1].text) < 20)
         gone.update(set(range(len(blocks))) - kept)
         expected["body"] = "\n\n".join(blocks[index].text for index in body) or None
-    if "hollow" in changes:
+    if "hollow" in changes or "unfilled" in changes:
         article = labelled(TITLE, ABSTRACT, BODY)
         gone.update(
             range(min(article, default=0), max(article, default=len(blocks)) + 1), labelled(BYLINE, DATE, UNKNOWN)
         )
+        if "unfilled" in changes:
+            expected["body"] = None
+            return gone
         expected.clear()
         expected["kind"] = "other"
     for name, label in (("title", TITLE), ("author", BYLINE), ("date", DATE)):

@@ -1,0 +1,149 @@
+"""The material of composed pages, and the habits of one page's imagined maker."""
+
+import random
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from html import escape
+from typing import NamedTuple, TypeVar
+
+from babel.dates import format_date, get_date_format
+
+from scrapy_webextract.fields.names import is_chinese_name, is_group, usual_form
+from scrapy_webextract.language import guess_language
+from scrapy_webextract.text import tokens
+from scrapy_webextract.training.examples import Example
+from scrapy_webextract.words import table
+
+Choice = TypeVar("Choice")
+_LABELS = table("composing")
+_LEAST_TEXTS = 3
+_LEAST_NAMES = 12
+
+
+class Text(NamedTuple):
+    title: str
+    abstract: str | None  # of a paper
+    paragraphs: list[str]
+
+
+@dataclass
+class Stock:
+    fold: int
+    language: str
+    texts: list[Text] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+
+
+def gather_stock(examples: list[Example]) -> list[Stock]:
+    texts: dict[tuple[int, str], list[Text]] = defaultdict(list)
+    names: dict[tuple[int, bool], set[str]] = defaultdict(set)
+    for gold in (example.expected for example in examples):
+        abstract = None if "lead" in gold else gold.get("abstract")
+        paragraphs = [line for line in map(str.strip, (gold.get("body") or "").splitlines()) if line]
+        language = guess_language(abstract or max(paragraphs, key=len, default=""))
+        if gold.get("title") and language in _LABELS["languages"]:
+            texts[gold["fold"], language].append(Text(gold["title"], abstract, paragraphs))
+        for name in map(usual_form, (gold.get("author") or ())[:8]):
+            if is_chinese_name(name) or (name.istitle() and 1 <= name.count(" ") <= 2 and not is_group(name)):
+                names[gold["fold"], is_chinese_name(name)].add(name)
+    stocks = (Stock(*key, own, sorted(names[key[0], key[1] == "zh"])) for key, own in sorted(texts.items()))
+    return [stock for stock in stocks if len(stock.texts) >= _LEAST_TEXTS and len(stock.names) >= _LEAST_NAMES]
+
+
+class Hand:
+    def __init__(self, stock: Stock, chance: random.Random, is_journal: bool) -> None:
+        self.stock, self.chance = stock, chance
+        self.is_chinese = stock.language == "zh"
+        self.space = "" if self.is_chinese else " "
+        self.day = date(1995, 1, 1) + timedelta(chance.randrange(11_000))
+        self._naming = self.choose(0, 0, 0.5, 0.9)  # how often an element has a telling class
+        self._has_landmarks = self.perhaps(0.5)
+        self._line = self.choose("div", "p")
+        self._date_style = self.choose("long", "long", "medium", "iso", "short")
+        self._locale = self.choose("en_US", "en_GB") if stock.language == "en" else stock.language
+        kind, topic = self.label("journal" if is_journal else "paper"), self.topic()
+        self.site = self.space.join((kind, topic) if is_journal and not self.is_chinese else (topic, kind))
+
+    def choose(self, *choices: Choice) -> Choice:
+        return self.chance.choice(choices)
+
+    def perhaps(self, share: float) -> bool:
+        return self.chance.random() < share
+
+    def labels(self, name: str) -> list[str]:
+        return _LABELS[name][_LABELS["languages"].index(self.stock.language)].split("|")
+
+    def label(self, name: str) -> str:
+        return self.choose(*self.labels(name))
+
+    def text(self, as_paper: bool = False) -> Text:
+        fitting = [text for text in self.stock.texts if (text.abstract if as_paper else text.paragraphs)]
+        return self.choose(*fitting or self.stock.texts)
+
+    def other_title(self) -> str:
+        return self.choose(*self.stock.texts).title
+
+    def topic(self, title: str | None = None) -> str:
+        words = [word for word in tokens(title or self.other_title()) if len(word) > 4 or self.is_chinese] or ["x"]
+        start = self.chance.randrange(len(words))
+        return self.space.join(words[start : start + self.choose(1, 2) + 2 * self.is_chinese]).title()
+
+    def people(self, count: int) -> list[str]:
+        names = self.chance.sample(self.stock.names, min(count, len(self.stock.names)))
+        if not self.is_chinese:
+            return names
+        families = (*table("names")["chinese"][0][:200], *table("citation")["two_character_families"][:12])
+        return [family + name[1:] for family, name in zip(self.chance.sample(families, count), names, strict=False)]
+
+    def other_day(self, later: bool = True) -> date:
+        days = self.chance.randrange(40, 1500 if later else 300)
+        return min(self.day + timedelta(days if later else -days), date(2025, 12, 1))
+
+    def written(self, day: date, style: str | None = None) -> str:
+        style = style or self._date_style
+        if style == "short":  # the page declares no region, so its language decides the order
+            pattern = get_date_format(style, self.stock.language).pattern
+            return format_date(day, pattern.replace("yy", "y"), self.stock.language)
+        return day.isoformat() if style == "iso" else format_date(day, style, self._locale)
+
+    def volume(self) -> str:
+        return "".join(str(self.chance.randrange(1, 40)) if char == "#" else char for char in self.label("volume"))
+
+    def box(self, hint: str, inner: str, tag: str | None = None) -> str:
+        tag = tag or self._line
+        names = f' class="{self.choose(*table("hints")[hint][:3])}"' if self.perhaps(self._naming) else ""
+        return f"<{tag}{names}>{inner}</{tag}>" if inner else ""
+
+    def landmark(self, tag: str, hint: str, inner: str) -> str:
+        return self.box(hint, inner, tag if self._has_landmarks else "div")
+
+    def heading(self, text: str) -> str:
+        return self.choose("<h2>%s</h2>", "<h2>%s</h2>", "<h3>%s</h3>", "<p><b>%s</b></p>", "<div>%s</div>") % text
+
+    def title(self, text: str) -> str:
+        tag = self.choose("h1", "h1", "h1", "h1", "h2", "h3", "div", "p")
+        return self.box("title", escape(text) if tag[0] == "h" or self.perhaps(0.5) else f"<b>{escape(text)}</b>", tag)
+
+    def prose(self, paragraphs: list[str]) -> str:
+        if self.perhaps(0.08):
+            return f"<div>{'<br><br>'.join(map(escape, paragraphs))}</div>"
+        heading = self.choose("h2", "h2", "h3")
+        tags = (heading if len(one) < 60 and one[-1].isalnum() else "p" for one in paragraphs)
+        return "".join(f"<{tag}>{escape(one)}</{tag}>" for tag, one in zip(tags, paragraphs, strict=True))
+
+    def menu(self) -> str:
+        entries = self.labels("menu")
+        links = [f'<a href="/{n}">{one}</a>' for n, one in enumerate(self.chance.sample(entries, self.choose(3, 4, 6)))]
+        listed = f"<ul><li>{'</li><li>'.join(links)}</li></ul>"
+        return self.landmark("nav", "nav", self.choose(listed, " ".join(links), " | ".join(links)))
+
+    def teasers(self) -> str:
+        """Other articles, with names and dates that are not the page's own."""
+        has_name, has_date, joint = self.perhaps(0.6), self.perhaps(0.6), self.choose(" ", "<br>")
+        entries = []
+        for _ in range(self.choose(1, 2, 3, 5)):
+            facts = [f"{self.label('by')} {escape(self.people(1)[0])}"] * has_name
+            facts += [self.written(self.other_day())] * has_date
+            entries.append(f'<li><a href="/a">{escape(self.other_title())}</a>{joint}<span>{", ".join(facts)}</span>')
+        return self.heading(self.label("related")) + self.box("related", "</li>".join(entries), "ul")

@@ -1,0 +1,29 @@
+"""A composed page of a journal that is no article."""
+
+from html import escape
+
+from scrapy_webextract.training.composing.hand import Hand
+from scrapy_webextract.training.examples import Expected
+
+
+def listing(hand: Hand) -> tuple[str, Expected]:
+    if hand.perhaps(0.2):
+        people = "".join(f"<p>{escape(name)}, {hand.label('employer')} {hand.topic()}</p>" for name in hand.people(6))
+        content = hand.choose(people, hand.prose(hand.text().paragraphs[:4]))
+        return hand.title(hand.choose(hand.label("about"), hand.site)) + content, {"kind": "other"}
+    heading = hand.choose(hand.label("listing"), hand.site, f"{hand.volume()} ({hand.day.year})")
+    dated = hand.box("date", f"{hand.label('published')} {hand.written(hand.day)}") * hand.perhaps(0.4)
+    has_abstracts, has_dates, tag = hand.perhaps(0.5), hand.perhaps(0.4), hand.choose("h2", "h3", "h3", "div")
+    wrapper, file = hand.choose("article", "div", "li"), '<a href="/file">PDF</a>' * hand.perhaps(0.6)
+    entries = []
+    for _ in range(hand.choose(3, 4, 6, 12)):
+        text = hand.text(as_paper=True)
+        summary = (text.abstract or " ".join(text.paragraphs[:2]))[: hand.choose(150, 300, 2000)]
+        parts = (
+            hand.box("title", f'<a href="/a">{escape(text.title)}</a>', tag),
+            hand.box("author", escape(", ".join(hand.people(hand.choose(1, 2, 4))))),
+            hand.box("date", hand.written(hand.other_day(False))) * has_dates,
+            hand.box("abstract", escape(summary), "p") * has_abstracts,
+        )
+        entries.append(hand.box("listing", "".join(parts) + file, wrapper))
+    return hand.title(heading) + dated + "".join(entries), {"kind": "other"}
