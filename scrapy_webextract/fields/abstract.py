@@ -48,7 +48,12 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "best-block": best_block,
             "scholarly": evidence.is_scholarly,
         }
-    return [one for one in found.values() if not _is_cut_off(one.value)]
+    whole = [one for one in found.values() if not _is_cut_off(one.value)]
+    # Of an abstract and its translation, the one in the title's language is the paper's own.
+    own = "title-language" if title_language else "page-language"
+    if any(one.features[own] == 1 and one.features.get("mean", 0) > 0.6 and len(one.value) > 150 for one in whole):
+        return [one for one in whole if one.features[own] != 0]
+    return whole
 
 
 def _is_cut_off(text: str) -> bool:

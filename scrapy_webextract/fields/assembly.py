@@ -11,8 +11,9 @@ from scrapy_webextract.label.labelling import Candidate, Value
 from scrapy_webextract.options import Options
 
 # Below these probabilities a field stays empty: empty is better than wrong.
-_LEAST = {"title": 0.02, "author": 0.15, "date": 0.15, "abstract": 0.2}
+_LEAST = {"title": 0.02, "author": 0.15, "date": 0.15, "abstract": 0.1}
 _LEAST_ARTICLE = 0.3
+_LEAST_LEAD = 0.15
 _SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
 
 
@@ -54,16 +55,19 @@ def _read_record(reading: Reading) -> Findings:
     found = Findings(article := Article(evidence.page.url, language=evidence.language))
     article.title = found.accept("title", reading.titles)
     article.author = found.accept("author", reading.authors) or []
-    if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0])):
+    reads_academic = reading.labelling.wording[0].academic > 0
+    if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0], reads_academic)):
         article.abstract = found.accept("abstract", reading.abstracts)
     if found.accept("date", reading.dates):
         article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
     return found
 
 
-def _stands_apart(lead: Candidate[str]) -> bool:
+def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
     """Whether a standfirst is one, and not the opening or the whole of a short report."""
-    return lead.probability > _SURE_LEAD or lead.features.get("body", 0) < 0.5
+    features = lead.features
+    is_all_the_text = features.get("rest", 99) < 50 and not (features["in-section"] or reads_academic)
+    return not is_all_the_text and lead.probability > (_SURE_LEAD if features.get("body", 0) > 0.5 else _LEAST_LEAD)
 
 
 def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:

@@ -131,6 +131,10 @@ def _selections(names: list[Candidate[str]]) -> Iterator[tuple[str, list[Candida
         "vouched",
         [n for n in names if n.probability > 0.5 or (n.probability > _HARDLY and typical[n.features["setting"]] > 0.6)],
     )
+    yield (
+        "firsts",
+        [n for n in by_setting[best.features["setting"]] if not n.features["number"] and n.probability > _HARDLY],
+    )
     yield "likely", [name for name in names if name.probability > 0.5]
     yield "possible", [name for name in names if name.probability > 0.2]
     yield "block", [n for n in names if n.positions == best.positions and n.probability > 0.15 * best.probability]

@@ -7,7 +7,7 @@ from scrapy_webextract.label.clues import SHORT
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Block
-from scrapy_webextract.page.model import HEADING, LIST, PRE, TABLE
+from scrapy_webextract.page.model import HEADING, HIDDEN, LIST, PRE, TABLE
 from scrapy_webextract.words import CUES
 
 _LIKELY = 0.42  # a lost paragraph does more harm than a stray line
@@ -26,6 +26,8 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * probabilities.max(), _POSSIBLE))
     chosen = set(np.flatnonzero(probabilities > least).tolist())
     chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
+    if chosen:
+        chosen.update([p for p in range(min(chosen), max(chosen)) if clues[p].within & (PRE | HIDDEN) == PRE])
     positions = _without_copies(labelling, sorted(chosen))
     while positions and clues[positions[-1]].within & HEADING:
         positions.pop()

@@ -18,7 +18,11 @@ _ENDS_A_NAME = CUES["role published updated comments share editor credit author 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 HAS_CJK = re.compile(f"[{_CJK}]")
 _ADDRESS = re.compile(r"(?<![^\s(])(?:[^\s@,;]{0,64}@|https?://|orcid\.org/)[^\s,;]{1,200}")
-_PIECE = re.compile(r"(?:[^\W\d⁰¹²³⁴-⁹]|[\u0300-\u036f\u0900-\u0dff.'’‘`´ \xa0\u200c]|(?<! )[-‐‑](?! )|(?<=[a-z])\d{1,4}(?=[a-z])|(?<=[\u3040-\u9fff])[·・](?=[\u3040-\u9fff]))+")  # fmt: skip
+_TIME = re.compile(r"\d:\d\d(?: ?[AaPp]\.?[Mm]\b\.?)?(?: (?:[A-Z]{1,3}T|UTC|MES?Z|Uhr)\b)?")
+_PIECE = re.compile(
+    r"(?:[^\W\d⁰¹²³⁴-⁹]|[\u0300-\u036f\u0900-\u0dff.'’‘`´ \xa0\u200c]|(?<! )[-‐‑](?! )"
+    r"|(?<=[a-z])\d{1,4}(?=[a-z])|(?<=[\u3040-\u9fff])[·・](?=[\u3040-\u9fff]))+"
+)
 _INITIALS = re.compile(r"(?:[^\W\d_]\.?[\s-]?){1,4}")
 _CJK_LABEL = re.compile(
     "|".join(
@@ -53,6 +57,7 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
     if len(text) < 1000 and MAY_HOLD_DATE(text):
         for found in list(dates.find(text)):
             text = text[: found.start] + "0" * (found.end - found.start) + text[found.end :]
+    text = _TIME.sub(lambda found: "0" * len(found[0]), text) if ":" in text else text
     names: list[Name] = []
     label, fresh = 0, False
     for start, piece in _pieces(text):
@@ -61,6 +66,10 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
         parts_found = list(parts)
         for position, (offset, part, is_name) in enumerate(parts_found):
             cues = CUES.within(tokens(part)) & LABELS
+            if (
+                cues & _BY and HAS_CJK.match(part[-1]) and part not in words("cues", "by")
+            ):  # 文 alone is "by"; in a word it is "text"
+                cues &= ~_BY
             heads_a_value = follows in (":", "：") and position == len(parts_found) - 1
             if is_name and not (heads_a_value and (cues or HAS_CJK.match(part))):
                 whole = len(parts_found) == 1
@@ -84,7 +93,9 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
         for found in _PIECE.finditer(text)
     ]
     pieces = [piece for piece in pieces if piece[1]]
+    # Semicolons part "Doe, Jane; Roe, Ann", but also "Jane Doe, Quay University; Ann Roe, Dune Labs".
     has_semicolons = ";" in text
+    may_be_surnames = has_semicolons and not CUES.within(tokens(text[:1000])) & CUES["affiliation"]
     singles = sum(" " not in piece for _, piece in pieces)
     position = 0
     while position < len(pieces):
@@ -98,7 +109,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
             is_family = (
                 "," not in piece
                 and not is_degree(piece)
-                and all(bare_word(word) in words("names", "particles") for word in piece.split()[:-1])
+                and all(bare_word(word) in words("names", "particles") for word in _without_generation(piece)[:-1])
             )
             turned = (
                 is_family
@@ -112,12 +123,23 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
                     or (_INITIALS.fullmatch(first) and "." in first)
                 )
             )
-            is_surnames = has_semicolons and "," not in piece and len(following.split()) < 3 and text[next_start + len(following) :][:1] in ";" and not is_degree(first) and piece.istitle() and text[max(start - 2, 0) : start].strip() in ("", ";")  # fmt: skip
+            is_surnames = (
+                may_be_surnames
+                and piece.istitle()
+                and text[max(start - 2, 0) : start].strip() in ("", ";")
+                and text[next_start + len(following) :][:1] in ";"
+                and len(following.split()) < 3
+                and not ("," in piece or is_degree(first))
+            )
             if not (turned or is_surnames or bare_word(first) in words("names", "generations")):
                 break
             piece = text[start : next_start + len(following)].replace(EDGE, " ")
             position += 1
         yield start, piece
+
+
+def _without_generation(piece: str) -> list[str]:
+    return [word for word in piece.split() if bare_word(word) not in words("names", "generations")]
 
 
 def _spaced_parts(piece: str, after_by: int) -> Iterator[tuple[int, str, bool]]:
@@ -193,6 +215,8 @@ def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[
             continue
         elif low in words("names", "conjunctions") and (not capital or (word.isupper() and len(low) > 2)):
             is_name = False
+        elif low == "for" and run > 1:  # "Jane Doe For The Courier"
+            return kinds + [False] * (len(written) - position)
         elif cues & _ENDS_A_NAME or low in words("names", "controls"):
             is_name = (
                 capital and run > 0 and last and not cues & ~_ROLE and (run == 1 or len(lowered[position - 1]) == 1)

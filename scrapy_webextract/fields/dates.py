@@ -206,7 +206,8 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
                 ),
                 None,
             )
-            features = shared | bit_features("lead", cues) | bit_features("tail", CUES.within(tokens(tail)) & _KINDS) | {
+            following = CUES.within(tokens(tail)) & _KINDS
+            features = shared | bit_features("lead", cues) | bit_features("tail", following) | {
                 "number": number,
                 "mentions": len(mentions),
                 "start": found.start,
@@ -243,8 +244,12 @@ def _label_cues(lead: str) -> int:
 
 def _of_node(node: Node) -> dict[str, float]:
     hints = inline_hints(node) | read_names(names_of(node))[0]
-    return {"time": node.tag == "time", "date-hint": bool(hints & HINTS["date"]), "updated-hint": bool(hints & HINTS["updated"]),
-            "published-hint": "publish" in names_of(node).lower()}  # fmt: skip
+    return {
+        "time": node.tag == "time",
+        "date-hint": bool(hints & HINTS["date"]),
+        "updated-hint": bool(hints & HINTS["updated"]),
+        "published-hint": "publish" in names_of(node).lower(),
+    }
 
 
 def _stamps(runs: list[tuple[str, Node]]) -> Iterator[tuple[Node, str]]:

@@ -6,10 +6,11 @@ from typing import Any
 
 from scrapy_webextract.fields.date_text import MAY_HOLD_DATE
 from scrapy_webextract.fields.status import STATUS_WORDS
+from scrapy_webextract.label.clues import Clue
 from scrapy_webextract.label.hints import HINTS
 from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.label.prelabels import BYLINE, DATE, TITLE
-from scrapy_webextract.page.model import HEADING
+from scrapy_webextract.page.model import BOLD, HEADING
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES
 
@@ -66,6 +67,7 @@ def article_candidate(
         "linked-headings": sum([bool(block.within & HEADING and block.link_length) for block in after_title]),
         "long-links": sum([block.link_length > 40 for block in after_title]),
         "links-after": sum([b.link_length for b in after_title]) / (sum([len(b.text) for b in after_title]) + 1),
+        "most-kin-titles": max(Counter([c.place.path for c in clues if _reads_as_title(c)]).values(), default=0),
         "title-kin": sum([clue.place.path == title.place.path for clue in clues]),
         "buying": sum([bool(CUES.within(tokens(b.text)) & CUES["shop"]) for b in after_title if len(b.text) < 25]),
         "all-prices": len(_PRICE.findall(" ".join([block.text for block in page.blocks if len(block.text) < 25]))),
@@ -76,6 +78,10 @@ def article_candidate(
         "inputs": len(page.inputs),
     }  # fmt: skip
     return Candidate(True, "page", features, [labelling.title_position])
+
+
+def _reads_as_title(clue: Clue) -> bool:
+    return len(clue.words) > 4 and not clue.sentences and bool(clue.block.link_length > 25 or clue.within & BOLD)
 
 
 def _count(blocks_by_bits: Counter[int], bit: int) -> int:

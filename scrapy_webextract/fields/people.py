@@ -15,7 +15,7 @@ from scrapy_webextract.label.labelling import Candidate, Labelling, bit_features
 from scrapy_webextract.label.prelabels import BODY, BYLINE, DATE
 from scrapy_webextract.page import Node
 from scrapy_webextract.page.model import BOLD, BUTTON, HIDDEN, LINK
-from scrapy_webextract.words import CUES
+from scrapy_webextract.words import CUES, table
 
 _PROFILE_LINK = re.compile(r"aut[he]?[ou]|profil|people|person|staff|user|contrib|writer|journalist|orcid|mailto", re.I)
 # Chinese reports name their writers in brackets, or before the word for "reports", at either end of a paragraph.
@@ -23,6 +23,7 @@ _CREDIT_LINE = re.compile(r"[（(【\[][^（(【\[。]{2,60}?[）)】\]]|记者[
 _HAN = re.compile("[\u3400-\u9fff]+")
 _BY_CUES, _AUTHOR_CUES, _NOT_BY = CUES["by author"], CUES["author"], ~CUES["by"]
 _AUTHOR_HINT, _OTHER_PEOPLE = HINTS["author"], HINTS["reference"] | HINTS["comment"] | HINTS["related"]
+_PARTICLES = frozenset(table("names")["particles"])
 _SURE = 0.05
 _MOST_DOUBTFUL_BLOCKS = 5
 _MOST_DOUBTFUL_NAMES = 5  # in a block that is hardly a byline
@@ -63,13 +64,13 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
 def name_features(labelling: Labelling, name: str) -> dict[str, float]:
     """What a name looks like by itself."""
     parts, lexicon = name_parts(name), labelling.model.lexicon
-    words = [word for word in parts if len(word) > 1]
+    words = [word for word in parts if len(word) > 1 and word not in _PARTICLES]
     entries = [lexicon.entries.get(word, 0) % 100 for word in words] or [0]
-    key = "".join(parts)
+    key, initials = "".join(parts), sum([len(word) == 1 for word in parts])
     return {
-        "parts": len(parts),
+        "parts": len(words) + initials,
         "characters": len(name),
-        "initials": len(parts) - len(words),
+        "initials": initials,
         "upper": name.isupper(),
         "lower": name.islower(),
         "caseless": name.lower() == name.upper(),
@@ -87,9 +88,14 @@ def name_features(labelling: Labelling, name: str) -> dict[str, float]:
 
 def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str]) -> bool:
     """Chinese has no capitals to tell names by, so one needs a family name, a label or a tag."""
-    if not _HAN.fullmatch(name.text) or (name.label or inherited) & _BY_CUES or name.trailer & _BY_CUES:
+    if not _HAN.fullmatch(name.text):
         return False
-    return not (is_chinese_name(name.text) or is_group(name.text) or name_key(name.text) in claimed_keys)
+    is_labelled = (name.first_after_label and name.label & _BY_CUES) or inherited & _BY_CUES
+    if is_labelled or is_chinese_name(name.text):
+        return False
+    if name.label & CUES["source"] or name.text.endswith(table("names")["outlets"]):
+        return True
+    return not (name.label & _BY_CUES or is_group(name.text) or name_key(name.text) in claimed_keys)
 
 
 def _byline_positions(labelling: Labelling) -> list[int]:

@@ -36,7 +36,7 @@ def obstacle(page: Page, is_signed: bool) -> tuple[Status, str] | None:
     if announced & STATUS_WORDS["missing"] or (said & STATUS_WORDS["missing"] and length < 2 * _LITTLE_TEXT):
         return "not_article", "The page says that it was not found."
     waits = _found([block.text[:300] for block in page.blocks[:60]]) & STATUS_WORDS["shell"] or len(page.blocks) < 5
-    if length < _LITTLE_TEXT and page.scripts and waits:
+    if length < _LITTLE_TEXT and page.scripts and waits and sum(len(block.text) for block in page.blocks) < _WALL_TEXT:
         return "blocked", "The page is an empty shell that scripts would fill."
     return None if page.blocks else ("not_article", "The page has no text.")
 

@@ -22,8 +22,10 @@ def any_of(list_name: str, table_name: str = "cues") -> str:
 
 
 LABEL = re.compile(
-    rf"[\[【(]?(?:内容|中文)?(?i:{any_of('abstract')})(?:\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[\u3400-\u9fff]))"
+    rf"[\[【(]?(?:内容|中文)?(?i:{any_of('abstract')})"
+    r"(?:\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[\u3400-\u9fff]))"
 )
+_TEASER = re.compile(rf"(?:…|\.\.\.)\s?[\[(]?(?i:{any_of('expanders', 'metadata')})[\])]?$")
 KEYWORD_TAIL = re.compile(rf"(?<=[.。\s])[\[【]?(?i:{any_of('keywords')})\s?[:：】\]—]")
 
 
@@ -33,9 +35,8 @@ def is_heading(clue: Clue) -> bool:
 
 def _stops(clue: Clue) -> bool:
     is_keywords = clue.opening & _KEYWORDS and (clue.is_label or KEYWORD_TAIL.match(" " + clue.block.text[:40], 1))
-    return bool(
-        is_keywords or (clue.opening & _STOPS and (clue.is_label or is_heading(clue))) or clue.block.text[0] == "©"
-    )
+    is_note = clue.block.text[0] in "©†‡" or _TEASER.search(clue.block.text[-25:])
+    return bool(is_keywords or is_note or (clue.opening & _STOPS and (clue.is_label or is_heading(clue))))
 
 
 def stretches(labelling: Labelling) -> Iterator[tuple[str, list[int]]]:
@@ -81,6 +82,11 @@ def _is_translation(clue: Clue, of: Clue) -> bool:
     return len(languages) > 1 and None not in languages
 
 
+def _begins_full_text(clue: Clue, seed: Clue) -> bool:
+    has_left = seed.section & HEADING_CUES and not clue.section & HEADING_CUES
+    return bool(has_left and clue.within & HEADING and clue.opening & _PART)
+
+
 def _is_text(clue: Clue) -> bool:
     return clue.block.link_length < 0.8 * len(clue.block.text)
 
@@ -89,10 +95,13 @@ def _grown(clues: list[Clue], seed: int, members: Container[int]) -> list[int]:
     """The seed with its neighbours that belong, and the headings among them."""
     positions = [seed]
     for step in (-1, 1):
-        position, waiting = seed + step, []
+        position = seed + step
+        waiting: list[int] = []
         while 0 <= position < len(clues) and len(positions) < _MOST_BLOCKS and not _stops(clues[position]):
             clue = clues[position]
             if step > 0 and clue.opening & HEADING_CUES and LABEL.match(clue.block.text):
+                break
+            if step > 0 and _begins_full_text(clue, clues[seed]):
                 break
             if position in members and _is_translation(clue, clues[seed]):
                 break
@@ -107,7 +116,10 @@ def _grown(clues: list[Clue], seed: int, members: Container[int]) -> list[int]:
             elif len(clue.block.text) > 3:
                 break
             position += step
-    return sorted(positions)
+    positions.sort()
+    while positions[-1] > seed and len(clues[positions[-1]].words) < 5 and not clues[positions[-1]].ending:
+        positions.pop()
+    return positions
 
 
 def _section(clues: list[Clue], start: int) -> list[int]:
@@ -116,6 +128,9 @@ def _section(clues: list[Clue], start: int) -> list[int]:
     parts: set[str] = set()
     for position in range(start, min(start + _MOST_BLOCKS, len(clues))):
         clue = clues[position]
+        if not positions and _TEASER.search(clue.block.text[-25:]):
+            start += 1
+            continue
         if _stops(clue) or (positions and (not _is_text(clue) or (clue.within ^ clues[start].within) & HIDDEN)):
             break
         if is_heading(clue):

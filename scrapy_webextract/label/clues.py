@@ -9,6 +9,7 @@ from scrapy_webextract.label.sifting import sifted
 from scrapy_webextract.metadata.claims import Claims
 from scrapy_webextract.page import Block, Node, Page
 from scrapy_webextract.page.model import BOLD, HEADING, SUP
+from scrapy_webextract.page.tags import HEADINGS
 from scrapy_webextract.text import shape, tokens
 from scrapy_webextract.words import CUES
 
@@ -21,7 +22,8 @@ _ENDINGS = {
 }
 _ABSTRACT, _PART, _INTRODUCTION, _REFERENCES = (CUES[n] for n in ("abstract", "part", "introduction", "references"))
 _FIRST_REFERENCES = 4  # enough to tell that a list of them begins
-_MOST_PARTS = 9  # of a structured abstract
+_ENDS_IT = CUES["abstract keywords highlights references back introduction related cite share"]
+_MOST_PARTS = 10  # of a structured abstract
 
 
 @dataclass(slots=True)
@@ -68,7 +70,7 @@ def gather_clues(page: Page, claims: Claims, body_root: Node | None) -> list[Clu
         opening, span = CUES.opening(words[1:] if words[0].isdigit() else words) if cues else (0, 0)
         is_label = bool(opening) and len(words) <= span + 1
         if within & HEADING or (length < 40 and (within & BOLD or (is_label and not block.link_length))):
-            outline.enter(opening, words)
+            outline.enter(opening, words, node.tag)
         own, marks = place.own, 0
         for _, inner in block.runs[: 12 if is_short else 5]:
             if inner is not node:
@@ -100,17 +102,20 @@ class _Outline:
 
     def __init__(self) -> None:
         self.section = 0
+        self._tag = self._part_tag = ""  # of the section's heading, and of its last part's
         self._parts: set[str] = set()
         self._entries: dict[int, int] = {}
 
-    def enter(self, opening: int, words: list[str]) -> None:
+    def enter(self, opening: int, words: list[str], tag: str) -> None:
         """The headings of a structured abstract do not end it, until one comes again."""
-        is_part = opening & _PART or (opening & _INTRODUCTION and not self._parts)
+        is_lower = tag > self._tag or tag not in HEADINGS
+        is_part = opening & _PART or (opening & _INTRODUCTION and is_lower and not self._parts)
+        is_part = is_part or (self._parts and tag == self._part_tag != self._tag and words and not opening & _ENDS_IT)
         if self.section & _ABSTRACT and is_part and words[0] not in self._parts and len(self._parts) < _MOST_PARTS:
             self._parts.add(words[0])
-            self.section = _ABSTRACT | opening
+            self.section, self._part_tag = _ABSTRACT | opening & ~_REFERENCES, tag
         else:
-            self.section, self._parts, self._entries = opening, set(), {}
+            self.section, self._tag, self._parts, self._entries = opening, tag, set(), {}
 
     def is_further_reference(self, block: Block, place: Place) -> bool:
         count = self._entries[place.path] = self._entries.get(place.path, 0) + 1

@@ -20,7 +20,7 @@ _TAGS = {tag: code for code, tag in enumerate(("h1", "h2", "h3", "h4", "h5", "h6
 _REGIONS = {"above": 1, "main": 2, "beside": 4, "below": 3}
 _FRAMES = np.array([ARTICLE, MAIN, ASIDE, FORM, HIDDEN, LIST, TABLE])
 _SECTION_CUES, _LABEL_CUES, _PAGE_CUES = (np.array([CUES[name] for name in names])[:, None] for names in (
-    ("abstract", "keywords", "highlights", "references", "back", "introduction", "part", "comments", "related", "about"),
+    ("abstract", "keywords", "highlights", "references", "back", "introduction", "part", "comments", "related"),
     ("abstract", "by author", "editor", "published", "updated history", "credit source", "title", "related"),
     ("cite", "issue", "affiliation", "keywords", "history", "comments"),
 ))  # fmt: skip

@@ -37,7 +37,7 @@ class Labelling:
         self.model = model
         self.clues = evidence.clues
         self.lengths = np.array([len(clue.block.text) for clue in self.clues])
-        self.wording = read_wording(self.clues, model.lexicon)
+        self.wording = read_wording(evidence, model.lexicon)
         self.marginals = model.crf.marginals(block_attributes(evidence, self.wording), evidence.allowed)
         self.title_position = int(self.marginals[:, TITLE].argmax())
         self.matrix = context_matrix(evidence, self.wording, self.marginals)

@@ -5,7 +5,9 @@ from heapq import nlargest
 from itertools import repeat
 from typing import NamedTuple
 
+from scrapy_webextract.fields.names import share_of_chinese_names
 from scrapy_webextract.label.clues import SHORT, Clue
+from scrapy_webextract.label.evidence import Evidence
 from scrapy_webextract.label.lexicon import LEANINGS, Lexicon
 from scrapy_webextract.text import tokens
 
@@ -27,12 +29,13 @@ class Wording(NamedTuple):
     personal: float  # how much it reads like a list of people
 
 
-def read_wording(clues: list[Clue], lexicon: Lexicon) -> list[Wording]:
+def read_wording(evidence: Evidence, lexicon: Lexicon) -> list[Wording]:
+    clues, is_chinese = evidence.clues, evidence.language == "zh"
     ordinary, names, commonest = lexicon.ordinary, lexicon.names, lexicon.commonest
     of_word, of_name, of_topic = (lexicon.leanings[name].get for name in LEANINGS)
     passages = topic_passages(clues)
     topic = topic_of(passages)
-    academic = sum(map(of_topic, topic, repeat(0))) / (len(topic) + 10)
+    academic = sum(map(of_topic, topic, repeat(0))) / (len(topic) + 10) * (not is_chinese)  # too few papers to tell
     topic -= commonest
     in_topic = set(map(id, passages))
 
@@ -47,11 +50,14 @@ def read_wording(clues: list[Clue], lexicon: Lexicon) -> list[Wording]:
         count = len(words) or 1
         plain, named = len(words & ordinary) / count, len(words & names) / count
         shared = 0 if id(clue) in in_topic else len(words & topic)
+        personal = clue.capitals * (1 - plain) * min(0.4 + named + 0.2 * (clue.initials + clue.marks), 1) * (count > 1)
+        if is_chinese and count < 50 and not clue.sentences:
+            personal = max(personal, share_of_chinese_names(clue.block.text[:_PASSAGE]))
         leanings = [0, *map(of_word, words, repeat(0))]
         wording.append(Wording(
             plain, named, shared and shared / (len(words - commonest) + 1), shared,
             sum(leanings) / (count + 1), min(leanings), naming(place.words), naming(place.outer_words), academic,
-            clue.capitals * (1 - plain) * min(0.4 + named + 0.2 * (clue.initials + clue.marks), 1) * (count > 1),
+            personal,
         ))  # fmt: skip
     return wording
 

@@ -10,7 +10,7 @@ from scrapy_webextract.label.evidence import Evidence
 from scrapy_webextract.label.hints import HINTS
 from scrapy_webextract.label.prelabels import ABSTRACT, AFTER, BEFORE, BETWEEN, BODY, BYLINE, DATE, TITLE
 from scrapy_webextract.page.blocks import plain
-from scrapy_webextract.page.model import HEADING, HIDDEN, NAV
+from scrapy_webextract.page.model import HEADING, HIDDEN, NAV, PRE
 from scrapy_webextract.text import tokens
 from scrapy_webextract.training.examples import Expected
 from scrapy_webextract.training.judging import is_named, is_right, overlap, runs
@@ -232,6 +232,7 @@ class _Alignment:
             doubtful = list(range(min(prose) - 1, max(prose) + 1)) if prose and has_full_text else []
         else:
             doubtful = self._rest_of_body()
+        doubtful += [p for p, clue in enumerate(clues) if clue.within & PRE]  # some labels leave code out
         if self.title is None and "title" not in expected:
             doubtful += [p for p, clue in enumerate(clues) if clue.block.node.tag == "h1" or clue.title_match > 0.5]
         if "abstract" not in expected:
@@ -241,6 +242,11 @@ class _Alignment:
                 for p in self.head
                 if 0 <= p < len(clues) and len(clues[p].block.text) > 60 and not clues[p].block.link_length
             ]
+            for position in body:
+                if self.evidence.is_scholarly and (
+                    clues[position].section & CUES["abstract"] or clues[position].own & HINTS["abstract"]
+                ):
+                    labels[position] = UNKNOWN
             # A first paragraph that is set apart from the rest may be a standfirst.
             if (
                 body[2:]

@@ -82,6 +82,8 @@ def _field_rows(
 def _abstract_rows(labelling: Labelling, sample: Sample) -> Rows | None:
     if "abstract" in sample.expected:
         return _field_rows("abstract", abstract_candidates)(labelling, sample)
+    if labelling.evidence.is_scholarly:
+        return None
     # Standfirsts are not labelled here, but the whole of a short report is none, and nor is a long opening.
     body = sample.expected.get("body") or ""
     labels = sample.labels_of(labelling.evidence)
@@ -90,7 +92,7 @@ def _abstract_rows(labelling: Labelling, sample: Sample) -> Rows | None:
         for one in abstract_candidates(labelling)
         if len(one.value) > min(0.5 * len(body), 600) and one.positions and labels[one.positions[-1]] == BODY
     ]
-    return _choice_rows(labelling, wrong, lambda _: False)
+    return _choice_rows(labelling, wrong, lambda _: False, 0.5)
 
 
 def _name_rows(labelling: Labelling, sample: Sample) -> Rows | None:
@@ -120,13 +122,13 @@ def _article_rows(labelling: Labelling, sample: Sample) -> Rows | None:
 
 
 TASKS = {
-    "body": Task(lambda labelling, sample: _block_rows(BODY, labelling, sample), 220),
+    "body": Task(lambda labelling, sample: _block_rows(BODY, labelling, sample), 260),
     "abstract_block": Task(lambda labelling, sample: _block_rows(ABSTRACT, labelling, sample), 120),
-    "title": Task(_field_rows("title", title_candidates), 130),
-    "date": Task(_field_rows("date", date_candidates), 200),
-    "name": Task(_name_rows, 200),
-    "article": Task(_article_rows, 130),
-    "author": Task(_field_rows("author", _lists), 130),
+    "title": Task(_field_rows("title", title_candidates), 180),
+    "date": Task(_field_rows("date", date_candidates), 280),
+    "name": Task(_name_rows, 300),
+    "article": Task(_article_rows, 180),
+    "author": Task(_field_rows("author", _lists), 180),
     "abstract": Task(_abstract_rows, 160),
 }
 # The tasks of a stage build on those of the stages before it.

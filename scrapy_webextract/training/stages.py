@@ -68,7 +68,7 @@ def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
         if not _NOT_FOR_CRF.isdisjoint((sample := samples[number]).changes):
             return [], []
         evidence = sample.evidence()
-        attributes = block_attributes(evidence, read_wording(evidence.clues, lexicons[sample.fold]))
+        attributes = block_attributes(evidence, read_wording(evidence, lexicons[sample.fold]))
         return ["\t".join(one) for one in attributes], sample.labels_of(evidence)
 
     sequences = []

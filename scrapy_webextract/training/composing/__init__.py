@@ -16,7 +16,7 @@ from scrapy_webextract.training.examples import Example, Expected
 
 COMPOSED = "composed"
 WEIGHT = 0.7  # beside a real page
-_KINDS = {paper: 0.3, story: 0.25, listing: 0.07}  # pages for each page of the corpus
+_KINDS = {paper: 0.3, story: 0.25, listing: 0.12}  # pages for each page of the corpus
 
 
 def compose(examples: list[Example], folder: Path) -> Iterator[Example]:

@@ -1,6 +1,7 @@
 """The material of composed pages, and the habits of one page's imagined maker."""
 
 import random
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -17,6 +18,7 @@ from scrapy_webextract.words import table
 
 Choice = TypeVar("Choice")
 _LABELS = table("composing")
+_PERSON = re.compile(r"[A-Z][^\W\d]{0,15}\.? (?:[^\W\d]{1,12}\.? ){0,2}[A-Z][^\W\dA-Z]{1,20}")
 _LEAST_TEXTS = 3
 _LEAST_NAMES = 12
 
@@ -45,7 +47,7 @@ def gather_stock(examples: list[Example]) -> list[Stock]:
         if gold.get("title") and language in _LABELS["languages"]:
             texts[gold["fold"], language].append(Text(gold["title"], abstract, paragraphs))
         for name in map(usual_form, (gold.get("author") or ())[:8]):
-            if is_chinese_name(name) or (name.istitle() and 1 <= name.count(" ") <= 2 and not is_group(name)):
+            if is_chinese_name(name) or (_PERSON.fullmatch(name) and not is_group(name)):
                 names[gold["fold"], is_chinese_name(name)].add(name)
     stocks = (Stock(*key, own, sorted(names[key[0], key[1] == "zh"])) for key, own in sorted(texts.items()))
     return [stock for stock in stocks if len(stock.texts) >= _LEAST_TEXTS and len(stock.names) >= _LEAST_NAMES]
@@ -145,5 +147,12 @@ class Hand:
         for _ in range(self.choose(1, 2, 3, 5)):
             facts = [f"{self.label('by')} {escape(self.people(1)[0])}"] * has_name
             facts += [self.written(self.other_day())] * has_date
-            entries.append(f'<li><a href="/a">{escape(self.other_title())}</a>{joint}<span>{", ".join(facts)}</span>')
-        return self.heading(self.label("related")) + self.box("related", "</li>".join(entries), "ul")
+            entries.append(f'<a href="/a">{escape(self.other_title())}</a>{joint}<span>{", ".join(facts)}</span>')
+        listed = self.choose(f"<ul><li>{'</li><li>'.join(entries)}</li></ul>", "<br>".join(entries), entries[0])
+        return self.heading(self.label("related")) + self.box("related", listed, "div")
+
+    def sentence(self) -> str:
+        """One that has nothing to do with the page."""
+        text = self.text()
+        opening = max(text.paragraphs[:3] or [text.title], key=len)[: self.choose(50, 80, 120)]
+        return escape(opening.rpartition(" ")[0] or opening).rstrip(".,") + ("。" if self.is_chinese else ".")

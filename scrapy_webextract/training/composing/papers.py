@@ -26,6 +26,9 @@ def paper(hand: Hand) -> tuple[str, Expected]:
     above = [hand.box("meta", hand.label("kicker")) * hand.perhaps(0.4)]
     below = [_affiliations(hand) * hand.perhaps(0.5)]
     after = [keywords]
+    if hand.perhaps(0.2):
+        dated = f"{hand.label('history')} {hand.written(hand.other_day(False))}."
+        after.insert(0, f"<p>{hand.choose(dated, '* ' + hand.sentence(), hand.label('notice') + ' ' + dated)}</p>")
     for part in (*dates, doi * hand.perhaps(0.6)):
         hand.choose(above, below, below, below, after).append(part)
     hand.choose(below, after).append(editor)
@@ -33,7 +36,8 @@ def paper(hand: Hand) -> tuple[str, Expected]:
         points = "".join(f"<li>{escape(one)}</li>" for one in _SENTENCE_END.split(hand.text(True).abstract or "")[:3])
         hand.choose(below, after).append(hand.box("highlight", f"<h2>{hand.label('highlights')}</h2>{points}", "div"))
     if paragraphs:
-        paragraphs = [hand.label("introduction")] * (len(paragraphs[0]) > 60) + paragraphs
+        opening = hand.choose(hand.label("introduction"), hand.labels("parts")[0])
+        paragraphs = [opening] * (len(paragraphs[0]) > 60) + paragraphs
         after.append(hand.choose("%s", hand.box("body", "%s", "div")) % hand.prose(paragraphs))
     after += [_references(hand) * hand.perhaps(0.4), hand.teasers() * hand.perhaps(0.15)]
     expected = {"title": text.title, "author": authors, "date": accepted, "abstract": abstract or None}
@@ -82,7 +86,8 @@ def _byline(hand: Hand) -> tuple[str, list[str] | None]:
         marks = (", MD", ", PhD", ", MD, PhD")
     if not hand.is_chinese and hand.perhaps(0.06):
         authors = [f"{given} {family.upper()}" for given, family in (name.rsplit(" ", 1) for name in authors)]
-    names = [form % escape(name) + hand.choose(*marks) for name in authors]
+    padded = "　".join if hand.is_chinese and hand.perhaps(0.3) else str
+    names = [form % escape(padded(name) if len(name) == 2 else name) + hand.choose(*marks) for name in authors]
     if not hand.is_chinese and hand.perhaps(0.08):
         employed = hand.choose("%s, <i>%s</i>", "%s (%s)", '<span>%s</span> <span class="affiliation">%s</span>')
         return hand.box("author", "; ".join(employed % (name, _employer(hand)) for name in names)), authors
@@ -90,8 +95,9 @@ def _byline(hand: Hand) -> tuple[str, list[str] | None]:
         authors.append(hand.space.join((hand.topic(), hand.label("group"))))
         names.append(hand.choose("", "the " * (hand.stock.language == "en")) + authors[-1])
     label = f"{hand.label('authors')} " * hand.perhaps(0.15)
-    if hand.perhaps(0.2):
-        entries = (f"<li>{name}{_affiliations(hand) * (len(names) % 2)}</li>" for name in names)
+    if hand.perhaps(0.25):
+        form = hand.choose("%s<!--%s-->", "%s<div>%s</div>", '<span>%s</span> <span class="affiliation">%s</span>')
+        entries = (f"<li>{form % (name, f'{_employer(hand)}, {hand.topic()}')}</li>" for name in names)
         return hand.box("meta", label) + hand.box("author", "".join(entries), "ul"), authors
     joint = hand.choose("，", "、", " ") if hand.is_chinese else hand.choose(", ", ", ", ", ", "; ", " · ")
     if names[1:] and hand.perhaps(0.4):

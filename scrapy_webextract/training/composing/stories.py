@@ -1,6 +1,7 @@
 """A composed news story or blog post."""
 
 from html import escape
+from itertools import pairwise
 
 from scrapy_webextract.training.composing.hand import Hand
 from scrapy_webextract.training.examples import Expected
@@ -34,12 +35,23 @@ def story(hand: Hand) -> tuple[str, Expected]:
         hand.landmark("aside", "related", hand.teasers()) * hand.perhaps(0.3),
         _comments(hand) * hand.perhaps(0.2),
     ]
-    prose = hand.prose(paragraphs)
+    prose = _interrupted(hand, paragraphs) if paragraphs[2:] and hand.perhaps(0.25) else hand.prose(paragraphs)
     content = "".join(
         (*above, hand.title(text.title), *below, hand.choose(prose, hand.box("body", prose, "div")), *after)
     )
     expected = {"title": text.title, "author": authors or None, "date": [hand.day.isoformat()] if has_date else None}
     return content, expected | {"kind": "article", "abstract": None, "body": "\n\n".join(paragraphs)}
+
+
+def _interrupted(hand: Hand, paragraphs: list[str]) -> str:
+    def advert() -> str:
+        inner = f"<p>{hand.label('advert')}</p>" + f'<p><a href="/ad">{hand.sentence()}</a></p>' * hand.perhaps(0.5)
+        return hand.box("advert", inner, "div") if hand.perhaps(0.7) else hand.box("related", hand.teasers(), "div")
+
+    cuts = [0, *sorted(hand.chance.sample(range(1, len(paragraphs)), 2)), len(paragraphs)]
+    wrapper = hand.choose("%s", hand.box("body", "%s", "div"))
+    first, *rest = (wrapper % hand.prose(paragraphs[start:end]) for start, end in pairwise(cuts))
+    return first + "".join(advert() + part for part in rest)
 
 
 def _byline(hand: Hand, authors: list[str]) -> str:
