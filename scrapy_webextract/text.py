@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts in which each character counts as a word
+_ASCII = bytes(range(128))
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 
 
@@ -13,7 +14,7 @@ class _Translation(dict[int, str]):
 
     def __init__(self, replace: Callable[[str], str]) -> None:
         self._replace = replace
-        self._ascii = "".join(replace(chr(code)) for code in range(128)).encode().ljust(256)
+        self._ascii = "".join(replace(chr(code)) for code in range(128)).encode() + bytes(range(128, 256))
 
     def __missing__(self, code: int) -> str:
         self[code] = self._replace(chr(code))
@@ -22,7 +23,14 @@ class _Translation(dict[int, str]):
     def of(self, text: str) -> str:
         if text.isascii():
             return text.encode().translate(self._ascii).decode()
-        return unicodedata.normalize("NFKC", text).translate(self)
+        text = unicodedata.normalize("NFKC", text)
+        encoded = text.encode(errors="replace")
+        if len(encoded) > 1.1 * len(text):
+            return text.translate(self)
+        text = encoded.translate(self._ascii).decode()
+        for char in set(encoded.translate(None, _ASCII).decode()):
+            text = text.replace(char, self[ord(char)])
+        return text
 
 
 def _folded(char: str) -> str:

@@ -48,6 +48,7 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "best-block": best_block,
             "scholarly": evidence.is_scholarly,
         }
+    found.pop(_key(title.block.text), None)
     whole = [one for one in found.values() if not _is_cut_off(one.value)]
     # Of an abstract and its translation, the one in the title's language is the paper's own.
     own = "title-language" if title_language else "page-language"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from scrapy_webextract.article import Article, Status
 from scrapy_webextract.fields.body import body_confidence, body_positions, write_body
 from scrapy_webextract.fields.dates import settle_dates
+from scrapy_webextract.fields.kind import is_numbered
 from scrapy_webextract.fields.reading import Reading
 from scrapy_webextract.fields.status import obstacle
 from scrapy_webextract.label.labelling import Candidate, Value
@@ -12,7 +13,10 @@ from scrapy_webextract.options import Options
 
 # Below these probabilities a field stays empty: empty is better than wrong.
 _LEAST = {"title": 0.02, "author": 0.15, "date": 0.15, "abstract": 0.1}
-_LEAST_ARTICLE = 0.3
+_LEAST_UNSEEN = _LEAST | {"abstract": 0.3}  # for what only metadata claims
+_LEAST_ARTICLE = 0.42
+_LEAST_UNSIGNED_PAPER = 0.85
+_LEAST_NUMBERED = 0.98  # for a page that is titled like an issue, a table or a figure
 _LEAST_LEAD = 0.15
 _SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
 
@@ -24,7 +28,7 @@ class Findings:
     sources: dict[str, str] = field(default_factory=dict)
 
     def accept(self, name: str, ranked: list[Candidate[Value]]) -> Value | None:
-        if not ranked or ranked[0].probability < _LEAST[name]:
+        if not ranked or ranked[0].probability < (_LEAST if ranked[0].positions else _LEAST_UNSEEN)[name]:
             return None
         best = ranked[0]
         self.positions[name], self.sources[name] = best.positions, best.source
@@ -70,6 +74,16 @@ def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
     return not is_all_the_text and lead.probability > (_SURE_LEAD if features.get("body", 0) > 0.5 else _LEAST_LEAD)
 
 
+def _is_likely_article(reading: Reading, article: Article) -> bool:
+    least = _LEAST_ARTICLE
+    if not reading.labelling.evidence.claims.titles["citation"]:
+        if article.confidence["author"] < 0.6 and (reading.is_paper or reading.labelling.wording[0].academic > 0.5):
+            least = _LEAST_UNSIGNED_PAPER
+        if article.confidence["author"] < 0.8 and is_numbered(article.title or ""):
+            least = _LEAST_NUMBERED
+    return reading.article_probability > least
+
+
 def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:
     """None for an article."""
     evidence, sure = reading.labelling.evidence, article.confidence
@@ -78,6 +92,6 @@ def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:
         return verdict
     is_whole_record = reading.is_paper and min(sure["author"], sure["abstract"]) > 0.5
     is_whole_record = is_whole_record or (sure["abstract"] > 0.5 and not reading.abstracts[0].positions)
-    if reading.taught_as_article is False or not (is_whole_record or reading.article_probability > _LEAST_ARTICLE):
+    if reading.taught_as_article is False or not (is_whole_record or _is_likely_article(reading, article)):
         return "not_article", "The page is not one article: it may be a listing, a search or a shop."
     return None

@@ -27,6 +27,7 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     chosen = set(np.flatnonzero(probabilities > least).tolist())
     chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
     if chosen:
+        chosen.update(() if may_be_landing_page else _opening(labelling, min(chosen), taken))
         chosen.update([p for p in range(min(chosen), max(chosen)) if clues[p].within & (PRE | HIDDEN) == PRE])
     positions = _without_copies(labelling, sorted(chosen))
     while positions and clues[positions[-1]].within & HEADING:
@@ -36,6 +37,21 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
         is_sure = not labelling.abstract.max() > 0.5 and (probabilities * labelling.lengths).sum() > SHORT
         return positions if has_sections or is_sure else []
     return positions
+
+
+def _opening(labelling: Labelling, first: int, taken: set[int]) -> list[int]:
+    """Sentences that stand with the title and are no standfirst open the body."""
+    clues, title = labelling.clues, labelling.title_position
+    return [
+        position
+        for position in range(title + 1, min(first, title + 5))
+        if position not in taken
+        and labelling.body[position] + labelling.abstract[position] > _POSSIBLE
+        and clues[position].block.node.parent is clues[title].block.node.parent
+        and clues[position].ending == 1
+        and clues[position].capitals < 0.5
+        and len(clues[position].block.text) > 60
+    ]
 
 
 def _without_copies(labelling: Labelling, positions: list[int]) -> list[int]:

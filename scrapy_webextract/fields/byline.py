@@ -213,7 +213,9 @@ def _word_kinds(written: list[str], lowered: list[str], after_by: bool) -> list[
             kinds.append(False)
             run = 0
             continue
-        elif low in words("names", "conjunctions") and (not capital or (word.isupper() and len(low) > 2)):
+        elif low in words("names", "conjunctions") and (
+            not capital or (len(low) > 2 and (word.isupper() or (run > 1 and not last)))
+        ):
             is_name = False
         elif low == "for" and run > 1:  # "Jane Doe For The Courier"
             return kinds + [False] * (len(written) - position)

@@ -40,6 +40,7 @@ _LATER_TAG = re.compile("modif|updat|revis|expir|accept|submit|receiv|access|cop
 _SCRIPT_KEYS = (
     "datePublished",
     "publicationDate",
+    "displayPublicationDate",
     "publishDate",
     "publishedAt",
     "published_at",
@@ -157,11 +158,7 @@ def _on_page(labelling: Labelling) -> Iterator[Candidate[Mention]]:
     clues, reader = labelling.clues, labelling.evidence.dates
     marginals = labelling.marginals[:, DATE] + 0.5 * labelling.marginals[:, BYLINE]
     labelled = CUES["published online issue"]
-    dated = [
-        p
-        for p, clue in enumerate(clues)
-        if clue.has_date or labelling.evidence.allowed[p] >> DATE & 1 or marginals[p] > 0.05
-    ]
+    dated = [p for p in range(len(clues)) if labelling.evidence.allowed[p] >> DATE & 1 or marginals[p] > 0.05]
     weight = marginals.tolist()
     dated.sort(
         key=lambda p: (
@@ -295,6 +292,8 @@ def _in_metadata(labelling: Labelling) -> Iterator[Candidate[Mention]]:
                 yield Candidate(Mention(value, kind, 0, _utc_hour(written, found)), source, features | swapped)
                 if value.endswith("-01") and len(value) > 7 and evidence.is_scholarly:  # may be a padded month
                     yield Candidate(Mention(value[:7], kind), source, features | {"unpadded": 1})
+                    if value.endswith("-01-01"):
+                        yield Candidate(Mention(value[:4], kind), source, features | {"unpadded": 2})
 
 
 def _readings(found: Found) -> Iterator[tuple[str, dict[str, float]]]:

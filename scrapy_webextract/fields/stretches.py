@@ -13,7 +13,7 @@ _MOST_BLOCKS = 40
 _MOST_SEEDS = 3
 HEADING_CUES, _PART = CUES["abstract"], CUES["part introduction"]
 _STOPS = CUES["abstract highlights references back"]
-_KEYWORDS = CUES["keywords"]
+_KEYWORDS, _HISTORY = CUES["keywords"], CUES["history updated copyright"]
 
 
 def any_of(list_name: str, table_name: str = "cues") -> str:
@@ -36,6 +36,7 @@ def is_heading(clue: Clue) -> bool:
 def _stops(clue: Clue) -> bool:
     is_keywords = clue.opening & _KEYWORDS and (clue.is_label or KEYWORD_TAIL.match(" " + clue.block.text[:40], 1))
     is_note = clue.block.text[0] in "©†‡" or _TEASER.search(clue.block.text[-25:])
+    is_note = is_note or (clue.opening & _HISTORY and clue.has_date and len(clue.block.text) < 150)
     return bool(is_keywords or is_note or (clue.opening & _STOPS and (clue.is_label or is_heading(clue))))
 
 
@@ -56,12 +57,17 @@ def stretches(labelling: Labelling) -> Iterator[tuple[str, list[int]]]:
         grown = {name: _grown(clues, seed, members) for name, members in levels.items()}
         yield from grown.items()
         seeds = [other for other in seeds if other not in grown["likely"]]
+        nearby = range(max(seed - _MOST_BLOCKS, 0), min(seed + _MOST_BLOCKS, len(clues)))
         lineage = clues[seed].block.node.lineage()
         ranges = {(node.start, node.end): None for node in lineage if 1 < node.end - node.start <= _MOST_BLOCKS}
         for level, (start, end) in enumerate(list(ranges)[: 2 * labelling.evidence.is_scholarly]):
-            nearby = range(max(seed - _MOST_BLOCKS, 0), min(seed + _MOST_BLOCKS, len(clues)))
             inside = {p for p in nearby if start <= clues[p].block.index < end and _is_text(clues[p])}
             yield f"container-{level}", _grown(clues, seed, inside)
+        if clues[seed].section & HEADING_CUES:
+            yield (
+                "outline",
+                _grown(clues, seed, {p for p in nearby if clues[p].section & HEADING_CUES and _is_text(clues[p])}),
+            )
     headings = [
         position
         for position, clue in enumerate(clues[:-1])
@@ -116,8 +122,11 @@ def _grown(clues: list[Clue], seed: int, members: Container[int]) -> list[int]:
             elif len(clue.block.text) > 3:
                 break
             position += step
-    positions.sort()
-    while positions[-1] > seed and len(clues[positions[-1]].words) < 5 and not clues[positions[-1]].ending:
+    return _without_last_headings(clues, sorted(positions))
+
+
+def _without_last_headings(clues: list[Clue], positions: list[int]) -> list[int]:
+    while positions[1:] and (is_heading(last := clues[positions[-1]]) or (len(last.words) < 5 and not last.ending)):
         positions.pop()
     return positions
 
@@ -147,6 +156,4 @@ def _section(clues: list[Clue], start: int) -> list[int]:
         elif not _is_text(clue) or (len(clue.block.text) < 8 and not positions):
             continue
         positions.append(position)
-    while positions and is_heading(clues[positions[-1]]):
-        positions.pop()
-    return positions
+    return _without_last_headings(clues, positions)

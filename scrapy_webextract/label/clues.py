@@ -110,8 +110,13 @@ class _Outline:
         """The headings of a structured abstract do not end it, until one comes again."""
         is_lower = tag > self._tag or tag not in HEADINGS
         is_part = opening & _PART or (opening & _INTRODUCTION and is_lower and not self._parts)
-        is_part = is_part or (self._parts and tag == self._part_tag != self._tag and words and not opening & _ENDS_IT)
-        if self.section & _ABSTRACT and is_part and words[0] not in self._parts and len(self._parts) < _MOST_PARTS:
+        is_like_a_part = self._parts and tag == self._part_tag != self._tag and words and not opening & _ENDS_IT
+        if (
+            self.section & _ABSTRACT
+            and (is_part or is_like_a_part)
+            and words[0] not in self._parts
+            and len(self._parts) < _MOST_PARTS
+        ):
             self._parts.add(words[0])
             self.section, self._part_tag = _ABSTRACT | opening & ~_REFERENCES, tag
         else:

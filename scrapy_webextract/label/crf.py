@@ -32,4 +32,4 @@ class Crf:
                 if label in self._known:
                     marginals[:, column] = [marginal(label, position) for position in positions]
         marginals = (np.nan_to_num(marginals) + 1e-9) * (np.array(allowed)[:, None] >> np.arange(len(LABELS)) & 1)
-        return (marginals / marginals.sum(axis=1, keepdims=True)).astype(np.float32)
+        return np.asarray(marginals / marginals.sum(axis=1, keepdims=True), np.float32)

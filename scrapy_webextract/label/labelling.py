@@ -56,7 +56,7 @@ class Labelling:
 
     def block_rows(self, candidates: list[Candidate[Value]]) -> Floats:
         positions = np.array([candidate.positions[0] if candidate.positions else -1 for candidate in candidates])
-        rows = self.matrix[positions]
+        rows: Floats = self.matrix[positions]
         rows[positions < 0] = -1
         return rows
 

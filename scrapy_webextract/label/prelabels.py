@@ -2,7 +2,7 @@
 
 from scrapy_webextract.label.clues import SHORT, Clue
 from scrapy_webextract.label.hints import HINTS
-from scrapy_webextract.page.model import DIALOG, HEADING, NAV, TIME
+from scrapy_webextract.page.model import ASIDE, DIALOG, HEADING, NAV, TIME
 from scrapy_webextract.words import CUES
 
 # Boilerplate has three labels, by where it stands, so that the chain remembers how far the article has got.
@@ -13,7 +13,7 @@ ANY_LABEL = (1 << len(LABELS)) - 1
 _BOILERPLATE = 1 << BEFORE | 1 << BETWEEN | 1 << AFTER
 _LONGEST_TITLE = 500
 _SECTION_CUES = CUES["abstract keywords references back comments related"]
-_BYLINE_CUES = CUES["by author"]
+_BYLINE_CUES, _RELATED = CUES["by author"], CUES["related"]
 _DATE_HINTS, _AUTHOR_HINTS = HINTS["date"], HINTS["author"]
 
 
@@ -33,6 +33,8 @@ def prelabels(clue: Clue) -> int:
         allowed |= 1 << BYLINE
     if clue.has_date or clue.within & TIME or clue.own & _DATE_HINTS:
         allowed |= 1 << DATE
+    if clue.section & _RELATED and clue.within & ASIDE and clue.block.link_length > 10:  # a teaser
+        allowed &= ~(1 << BYLINE | 1 << DATE)
     if clue.within & DIALOG and not clue.title_match:
         return allowed
     if length <= _LONGEST_TITLE and (clue.title_match or not (clue.is_label and clue.opening & _SECTION_CUES)):

@@ -33,7 +33,7 @@ class Trees:
             out = np.bitwise_or.reduce(passed[self.tests] * self.ruled_out[:, :, None], axis=0)
             first_left = np.bitwise_count(out & ~(out + np.uint16(1)))
             scores[start : start + _ROWS_AT_ONCE] = self.leaves.take(first_left + self._offsets).sum(axis=0)
-        return (1 / (1 + np.exp(-scores.clip(-30, 30)))).astype(np.float32)
+        return np.asarray(1 / (1 + np.exp(-scores.clip(-30, 30))), np.float32)
 
     @cached_property
     def column_of(self) -> dict[str, int]:

@@ -34,7 +34,7 @@ def build_page(document: Document) -> Page:
     if document.capture:
         builder.replay(json.loads(document.capture))
     elif encoded.strip():
-        parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)
+        parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
         etree.fromstring(encoded.replace(b"\0", b""), parser)
     builder.close()
     vars(builder).clear()  # lxml's parser is part of a cycle, through which it would keep the whole page alive

@@ -23,7 +23,7 @@ def scripted(text: str, raised: bool, after: str) -> str:
 
 def is_typeset(class_names: str) -> bool:
     """Whether an element is a formula as MathJax or KaTeX draws it."""
-    return bool(_TYPESET.search(class_names))
+    return ("MathJax" in class_names or "katex" in class_names) and bool(_TYPESET.search(class_names))
 
 
 def _grouped(term: str) -> str:

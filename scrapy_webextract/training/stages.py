@@ -38,7 +38,7 @@ ALL = -1  # the model that leaves out no fold
 _CRF_SETTINGS = {
     "c2": 20, "max_iterations": 12, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002,
 }  # fmt: skip
-_NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "hollow", "unfilled"))
+_NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "unfilled"))
 _work: Callable[[Any], Any]
 
 
@@ -65,7 +65,9 @@ def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
     samples, lexicons = _settle(samples)
 
     def describe(number: int) -> tuple[list[str], list[int]]:
-        if not _NOT_FOR_CRF.isdisjoint((sample := samples[number]).changes):
+        sample = samples[number]
+        # A page with no article would teach the chain to find none on an unusual page.
+        if sample.expected["kind"] != "article" or not _NOT_FOR_CRF.isdisjoint(sample.changes):
             return [], []
         evidence = sample.evidence()
         attributes = block_attributes(evidence, read_wording(evidence, lexicons[sample.fold]))

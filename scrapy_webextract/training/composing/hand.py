@@ -19,7 +19,7 @@ from scrapy_webextract.words import table
 Choice = TypeVar("Choice")
 _LABELS = table("composing")
 _PERSON = re.compile(r"[A-Z][^\W\d]{0,15}\.? (?:[^\W\d]{1,12}\.? ){0,2}[A-Z][^\W\dA-Z]{1,20}")
-_LEAST_TEXTS = 3
+_LEAST_TEXTS, _ENOUGH_TEXTS = 3, 15
 _LEAST_NAMES = 12
 
 
@@ -81,7 +81,9 @@ class Hand:
 
     def text(self, as_paper: bool = False) -> Text:
         fitting = [text for text in self.stock.texts if (text.abstract if as_paper else text.paragraphs)]
-        return self.choose(*fitting or self.stock.texts)
+        return self.choose(
+            *fitting if len(fitting) >= _ENOUGH_TEXTS or (fitting and not as_paper) else self.stock.texts
+        )
 
     def other_title(self) -> str:
         return self.choose(*self.stock.texts).title
@@ -105,7 +107,7 @@ class Hand:
     def written(self, day: date, style: str | None = None) -> str:
         style = style or self._date_style
         if style == "short":  # the page declares no region, so its language decides the order
-            pattern = get_date_format(style, self.stock.language).pattern
+            pattern = get_date_format("short", self.stock.language).pattern
             return format_date(day, pattern.replace("yy", "y"), self.stock.language)
         return day.isoformat() if style == "iso" else format_date(day, style, self._locale)
 

@@ -143,7 +143,7 @@ def _abstract(hand: Hand, text: str) -> tuple[str, str]:
         inner = "".join(form % (name, escape(part)) for name, part in parts)
         text = " ".join(f"{name}: {part}" for name, part in parts)
     elif hand.perhaps(0.35):
-        glued = hand.choose("<b>%s</b>", "<b>%s.</b> ", "<strong>%s:</strong> ", "%s: ", "<i>%s</i>—")
+        glued = hand.choose("<b>%s</b>", "<b>%s.</b> ", "<strong>%s:</strong> ", "%s: ", "<i>%s</i>—", "<b>%s：</b>")
         return hand.box("abstract", glued % label + escape(text), "p"), text
     elif len(text) > 300 and hand.perhaps(0.12):
         opening = escape(text[: hand.choose(150, 200, 250)])
