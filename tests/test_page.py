@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from scrapy_webextract.page import Document, build_page
+from scrapy_webextract.text import shape, tokens
 
 
 def texts(html):
@@ -60,3 +63,11 @@ def test_a_damaged_saved_page_is_refused_by_name(tmp_path):
     (file := tmp_path / "cut.page.json.gz").write_bytes(b"\x1f\x8b\x08")
     with pytest.raises(ValueError, match=r"cut\.page\.json\.gz"):
         Document.load(file)
+
+
+@settings(derandomize=True, max_examples=200, database=None)
+@given(st.text("aZ9 ,.é’ßİ²½Ж海ﬁ\u0301", max_size=6))
+def test_a_few_foreign_characters_are_read_as_many_are(text):
+    padding = " pad" * 100
+    assert tokens(text + padding) == tokens(text) + tokens(padding)
+    assert shape(text + padding) == shape(text) + shape(padding)

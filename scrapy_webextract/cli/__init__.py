@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from types import ModuleType
 
-from scrapy_webextract.cli.arguments import build_parser
-
 ALL_READ, SOME_UNREAD, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
+    arguments = _imported("arguments").build_parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):  # a page's text must not stop a report in an ASCII locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -30,12 +28,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return ALL_READ if succeeded else SOME_UNREAD
 
 
-def _imported(command: str) -> ModuleType:
+def _imported(module: str) -> ModuleType:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core, and use none
     # Modules live until the end, so the collector need not go through them, now or at exit.
     gc.disable()
     try:
-        return importlib.import_module(f"{__name__}.{command}")
+        return importlib.import_module(f"{__name__}.{module}")
     finally:
         gc.freeze()
         gc.set_threshold(50_000)

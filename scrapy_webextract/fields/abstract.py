@@ -1,6 +1,7 @@
 """Candidates for the abstract: stretches of blocks, and what metadata claims."""
 
 import re
+from itertools import pairwise
 
 from scrapy_webextract.fields.stretches import HEADING_CUES, KEYWORD_TAIL, LABEL, any_of, is_heading, stretches
 from scrapy_webextract.label.clues import Clue
@@ -21,6 +22,8 @@ _TAIL = 400  # characters at the end in which keywords and a copyright line are 
 
 def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
     evidence, title = labelling.evidence, labelling.clues[labelling.title_position]
+    if any(before.opening & HEADING_CUES and _is_notice(clue.block.text) for before, clue in pairwise(labelling.clues)):
+        return []
     found = _on_page(labelling)
     claimed = _add_claimed(found, labelling)
     if not found:
@@ -142,5 +145,8 @@ def _trimmed(text: str) -> str:
     for tail in (KEYWORD_TAIL, _COPYRIGHT_TAIL, _EXPANDER):
         if found := tail.search(text, max(len(text) - (30 if tail is _EXPANDER else _TAIL), 20)):
             text = text[: found.start()].rstrip()
-    is_notice = len(text) < 250 and _NOTICES.within(tokens(text)) & _NOTICES["no_abstract"]
-    return "" if is_notice or len(text) < 15 else text
+    return "" if len(text) < 15 or _is_notice(text) else text
+
+
+def _is_notice(text: str) -> bool:
+    return len(text) < 250 and bool(_NOTICES.within(tokens(text)) & _NOTICES["no_abstract"])

@@ -15,7 +15,7 @@ from scrapy_webextract.options import Options
 _LEAST = {"title": 0.02, "author": 0.15, "date": 0.15, "abstract": 0.1}
 _LEAST_UNSEEN = _LEAST | {"abstract": 0.3}  # for what only metadata claims
 _LEAST_ARTICLE = 0.42
-_LEAST_UNSIGNED_PAPER = 0.85
+_LEAST_UNSIGNED_PAPER = 0.8
 _LEAST_NUMBERED = 0.98  # for a page that is titled like an issue, a table or a figure
 _LEAST_LEAD = 0.15
 _SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
@@ -77,9 +77,10 @@ def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
 def _is_likely_article(reading: Reading, article: Article) -> bool:
     least = _LEAST_ARTICLE
     if not reading.labelling.evidence.claims.titles["citation"]:
-        if article.confidence["author"] < 0.6 and (reading.is_paper or reading.labelling.wording[0].academic > 0.5):
+        is_signed = article.confidence["author"] > 0.6 or (reading.is_paper and article.confidence["abstract"] > 0.3)
+        if not is_signed and (reading.is_paper or reading.labelling.wording[0].academic > 0.5):
             least = _LEAST_UNSIGNED_PAPER
-        if article.confidence["author"] < 0.8 and is_numbered(article.title or ""):
+        if is_numbered(article.title or ""):
             least = _LEAST_NUMBERED
     return reading.article_probability > least
 
@@ -91,7 +92,9 @@ def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:
     if verdict := obstacle(evidence.page, is_signed or bool(evidence.claims.titles["citation"])):
         return verdict
     is_whole_record = reading.is_paper and min(sure["author"], sure["abstract"]) > 0.5
-    is_whole_record = is_whole_record or (sure["abstract"] > 0.5 and not reading.abstracts[0].positions)
+    is_whole_record = is_whole_record or (
+        sure["abstract"] > 0.3 and bool(article.author) and not reading.abstracts[0].positions
+    )
     if reading.taught_as_article is False or not (is_whole_record or _is_likely_article(reading, article)):
         return "not_article", "The page is not one article: it may be a listing, a search or a shop."
     return None

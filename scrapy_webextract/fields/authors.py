@@ -13,7 +13,7 @@ from scrapy_webextract.metadata import texts
 
 _SEVERAL = re.compile(r"[,;&|/、，(]|\s(?:and|und|et|y|e|og|och|en|-|–)\s|^(?:by|von|par|por)\s|[\u3400-\u9fff]", re.I)
 _SHAPES = ("parts", "characters", "upper", "lower", "chinese", "group", "cues", "site", "named", "ordinary")
-_HARDLY = 0.03
+_HARDLY, _SURE = 0.03, 0.9
 
 
 def claimed_lists(labelling: Labelling) -> dict[str, list[str]]:
@@ -90,6 +90,8 @@ def list_candidates(
     best = max((candidate.features["exact"] for candidate in found.values()), default=0)
     for candidate in found.values():
         candidate.features["of-best"] = candidate.features["exact"] / (best or 1)
+    if any(one.features["least"] > 0.6 > one.features["best-left-out"] for one in found.values()):
+        return [one for one in found.values() if one.features["sources"] or one.features["best-left-out"] < _SURE]
     return list(found.values())
 
 

@@ -1,20 +1,23 @@
 """The body's blocks, and their text."""
 
+from collections import Counter
+
 import numpy as np
 
 from scrapy_webextract.fields.markdown import body_markdown
-from scrapy_webextract.label.clues import SHORT
+from scrapy_webextract.label.crf import Floats
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Block
 from scrapy_webextract.page.model import HEADING, HIDDEN, LIST, PRE, TABLE
 from scrapy_webextract.words import CUES
 
-_LIKELY = 0.42  # a lost paragraph does more harm than a stray line
+_LIKELY = 0.37  # a lost paragraph does more harm than a stray line
 _POSSIBLE = 0.08
 _SHORTEST_FULL_TEXT = 1200  # characters; less than this on a paper's page is the landing page's own prose
 _PARAGRAPH = 100  # characters
 _MAY_REPEAT = PRE | TABLE | LIST
+_NOT_TEXT = CUES["abstract keywords highlights references back comments related about"]
 _SECTIONS = CUES["introduction part"]
 
 
@@ -27,16 +30,30 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     chosen = set(np.flatnonzero(probabilities > least).tolist())
     chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
     if chosen:
+        chosen.update(_kin(labelling, chosen, probabilities))
         chosen.update(() if may_be_landing_page else _opening(labelling, min(chosen), taken))
         chosen.update([p for p in range(min(chosen), max(chosen)) if clues[p].within & (PRE | HIDDEN) == PRE])
     positions = _without_copies(labelling, sorted(chosen))
     while positions and clues[positions[-1]].within & HEADING:
         positions.pop()
     if may_be_landing_page and sum(len(clues[p].block.text) for p in positions) < _SHORTEST_FULL_TEXT:
-        has_sections = any(clues[p].is_label and clues[p].opening & CUES["introduction"] for p in positions)
-        is_sure = not labelling.abstract.max() > 0.5 and (probabilities * labelling.lengths).sum() > SHORT
+        has_sections = any(clues[p].is_label and clues[p].opening & _SECTIONS and not clues[p].section & _NOT_TEXT for p in positions)
+        is_sure = not labelling.abstract.max() > 0.5 and (probabilities * labelling.lengths).sum() > _PARAGRAPH
         return positions if has_sections or is_sure else []
     return positions
+
+
+def _kin(labelling: Labelling, chosen: set[int], probabilities: Floats) -> list[int]:
+    """A full text is taken whole: also the doubtful paragraphs that are marked up like the sure ones."""
+    clues = labelling.clues
+    paths = Counter([clues[position].place.path for position in chosen if len(clues[position].block.text) > _PARAGRAPH])
+    return [
+        position
+        for position in np.flatnonzero(probabilities > _POSSIBLE).tolist()
+        if paths[(clue := clues[position]).place.path] > 1
+        and len(clue.block.text) - clue.block.link_length > _PARAGRAPH
+        and not clue.section & _NOT_TEXT
+    ]
 
 
 def _opening(labelling: Labelling, first: int, taken: set[int]) -> list[int]:

@@ -35,8 +35,8 @@ def is_heading(clue: Clue) -> bool:
 
 def _stops(clue: Clue) -> bool:
     is_keywords = clue.opening & _KEYWORDS and (clue.is_label or KEYWORD_TAIL.match(" " + clue.block.text[:40], 1))
-    is_note = clue.block.text[0] in "©†‡" or _TEASER.search(clue.block.text[-25:])
-    is_note = is_note or (clue.opening & _HISTORY and clue.has_date and len(clue.block.text) < 150)
+    is_history = clue.opening & _HISTORY and clue.has_date and len(clue.block.text) < 150
+    is_note = is_history or clue.block.text[0] in "©†‡" or _TEASER.search(clue.block.text[-25:])
     return bool(is_keywords or is_note or (clue.opening & _STOPS and (clue.is_label or is_heading(clue))))
 
 
@@ -88,8 +88,8 @@ def _is_translation(clue: Clue, of: Clue) -> bool:
     return len(languages) > 1 and None not in languages
 
 
-def _begins_full_text(clue: Clue, seed: Clue) -> bool:
-    has_left = seed.section & HEADING_CUES and not clue.section & HEADING_CUES
+def _begins_full_text(before: Clue, clue: Clue) -> bool:
+    has_left = before.section & HEADING_CUES and not clue.section & HEADING_CUES
     return bool(has_left and clue.within & HEADING and clue.opening & _PART)
 
 
@@ -107,7 +107,7 @@ def _grown(clues: list[Clue], seed: int, members: Container[int]) -> list[int]:
             clue = clues[position]
             if step > 0 and clue.opening & HEADING_CUES and LABEL.match(clue.block.text):
                 break
-            if step > 0 and _begins_full_text(clue, clues[seed]):
+            if _begins_full_text(clues[min(position, position - step)], clues[max(position, position - step)]):
                 break
             if position in members and _is_translation(clue, clues[seed]):
                 break

@@ -51,12 +51,12 @@ class Clue:
     skipped_before: int
 
 
-def gather_clues(page: Page, claims: Claims, body_root: Node | None) -> list[Clue]:
+def gather_clues(page: Page, claims: Claims, body_root: Node | None, language: str | None) -> list[Clue]:
     """Clues for the blocks that could carry a field."""
     places, outline = Places(page), _Outline()
     clues: list[Clue] = []
     previous = -1
-    for block, within in sifted(page, places, body_root):
+    for block, within in sifted(page, places, body_root, is_dense=language in ("zh", "ja")):
         text, node = block.text, block.node
         place, length = places[node], len(text)
         if outline.section & _REFERENCES and outline.is_further_reference(block, place):

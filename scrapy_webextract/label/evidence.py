@@ -50,9 +50,9 @@ def gather_evidence(page: Page, options: Options, without: str | None = None) ->
             from scrapy_webextract.segment import segment  # plain HTML need not wait for scipy
 
             segmentation = segment(page, options.glyph)
-    clues = gather_clues(page, claims, structure.root)
-    allowed = [ANY_LABEL] * len(clues) if without == "prelabels" else list(map(prelabels, clues))
     language, region = page_locale(page, metadata)
+    clues = gather_clues(page, claims, structure.root, language)
+    allowed = [ANY_LABEL] * len(clues) if without == "prelabels" else list(map(prelabels, clues))
     text_size = max(sizes, key=sizes.__getitem__, default=0.0)
     return Evidence(
         page,
@@ -73,6 +73,8 @@ def _reads_as_paper(clues: list[Clue]) -> bool:
     openings = 0
     for clue in clues:
         openings |= clue.opening
+        if clue.is_label and clue.words == ["abstract"] and not clue.block.link_length:
+            return True
     return bool(openings & CUES["abstract"]) and (
         bool(openings & CUES["keywords references history"]) or any("doi" in clue.words for clue in clues)
     )

@@ -33,14 +33,14 @@ _PARAGRAPH = 120  # characters
 _AMID_TEXT = 30  # blocks between two paragraphs
 
 
-def sifted(page: Page, places: Places, body_root: Node | None) -> Iterator[tuple[Block, int]]:
-    """The other blocks, each with what it can be trusted to stand within."""
+def sifted(page: Page, places: Places, body_root: Node | None, is_dense: bool) -> Iterator[tuple[Block, int]]:
+    """The other blocks, each with what it can be trusted to stand within. Dense scripts say more in less."""
     trusted = _trusted_flags(page)
     start, end = (body_root.start, body_root.end) if body_root else (0, len(page.blocks))
     far_after = end + _AFTER_ROOT
     if end - start > 0.7 * len(page.blocks):
         start = end = 0
-    amid_text = _between_paragraphs(page, trusted)
+    amid_text = _between_paragraphs(page, trusted, _PARAGRAPH // 3 if is_dense else _PARAGRAPH)
     seen: dict[tuple[str, str | None, int], int] = {}
     head_ends = link_run = 0
     for block in page.blocks:
@@ -79,10 +79,10 @@ def sifted(page: Page, places: Places, body_root: Node | None) -> Iterator[tuple
             yield block, within
 
 
-def _between_paragraphs(page: Page, trusted: int) -> bytearray:
+def _between_paragraphs(page: Page, trusted: int, least: int) -> bytearray:
     """For each block, whether it stands in running text, which may go on far beyond the body root."""
     apart = (_CONTROLS | _MARGINS | HIDDEN) & trusted
-    paragraphs = [b for b in page.blocks if len(b.text) - b.link_length > _PARAGRAPH and not b.within & apart]
+    paragraphs = [b for b in page.blocks if len(b.text) - b.link_length > least and not b.within & apart]
     between = bytearray(len(page.blocks))
     for before, after in pairwise(paragraphs):
         if (gap := after.index - before.index) < _AMID_TEXT and abs(before.node.depth - after.node.depth) < 3:

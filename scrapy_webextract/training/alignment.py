@@ -229,6 +229,7 @@ class _Alignment:
             has_full_text = sum(len(clues[p].block.text) for p in prose) > _LEAST_FULL_TEXT or not expected.get(
                 "abstract"
             )
+            has_full_text = has_full_text or any(clues[p].section & CUES["introduction"] for p in prose)
             doubtful = list(range(min(prose) - 1, max(prose) + 1)) if prose and has_full_text else []
         else:
             doubtful = self._rest_of_body()

@@ -35,9 +35,9 @@ def fit_trees(
     import lightgbm  # only the shipped model's training needs it
 
     settings = {
-        "objective": "binary", "num_leaves": LEAVES, "learning_rate": 0.11, "max_bin": 31, "feature_fraction": 0.4,
+        "objective": "binary", "num_leaves": LEAVES, "learning_rate": 0.08, "max_bin": 31, "feature_fraction": 0.3,
         "lambda_l2": 10, "min_data_in_leaf": 20, "num_threads": 1, "force_col_wise": True, "deterministic": True,
-        "seed": 0, "verbose": -1, "use_missing": False, "extra_trees": True,
+        "seed": 0, "verbose": -1, "use_missing": False,
     }  # fmt: skip
     booster = lightgbm.train(settings | parameters, lightgbm.Dataset(rows, right, weight=weights), rounds)
     return trees_from([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], names)

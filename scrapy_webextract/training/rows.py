@@ -1,7 +1,7 @@
 """What each set of trees learns from one page."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.judging import is_named, is_right
 from scrapy_webextract.training.samples import Sample
 
+_SMOOTH = {"extra_trees": True, "learning_rate": 0.12, "feature_fraction": 0.4}  # splits at random thresholds
 _EASY = 0.02  # the CRF is this close to the right answer
 _MOST_ROWS = 60  # of one page, or long pages would drown the others
 
@@ -34,6 +35,7 @@ class Rows:
 class Task(NamedTuple):
     rows: Callable[[Labelling, Sample], Rows | None]
     rounds: int
+    settings: Mapping[str, float] = {}
 
 
 def _block_rows(label: int, labelling: Labelling, sample: Sample) -> Rows | None:
@@ -125,8 +127,8 @@ TASKS = {
     "body": Task(lambda labelling, sample: _block_rows(BODY, labelling, sample), 260),
     "abstract_block": Task(lambda labelling, sample: _block_rows(ABSTRACT, labelling, sample), 120),
     "title": Task(_field_rows("title", title_candidates), 180),
-    "date": Task(_field_rows("date", date_candidates), 280),
-    "name": Task(_name_rows, 300),
+    "date": Task(_field_rows("date", date_candidates), 280, _SMOOTH),
+    "name": Task(_name_rows, 300, _SMOOTH),
     "article": Task(_article_rows, 180),
     "author": Task(_field_rows("author", _lists), 180),
     "abstract": Task(_abstract_rows, 160),

@@ -35,9 +35,6 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
-_CRF_SETTINGS = {
-    "c2": 20, "max_iterations": 12, "calibration.samples": 150, "calibration.candidates": 4, "calibration.eta": 0.002,
-}  # fmt: skip
 _NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "unfilled"))
 _work: Callable[[Any], Any]
 
@@ -89,7 +86,7 @@ def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
             for sample, (attributes, labels) in zip(samples, sequences, strict=True)
             if sample.fold != fold
         )
-        Model(Crf(fit_crf(chosen, "l2sgd", **_CRF_SETTINGS)), lexicons[fold]).save(model_file(folder, fold))
+        Model(Crf(fit_crf(chosen, "lbfgs", c2=3, max_iterations=70)), lexicons[fold]).save(model_file(folder, fold))
 
     list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
     return samples
@@ -162,4 +159,5 @@ class _Table:
 
     def fit(self, name: str, fold: int) -> Trees:
         chosen = self.folds != fold
-        return fit_trees(self.names, self.matrix[chosen], self.right[chosen], self.weights[chosen], TASKS[name].rounds)
+        rows, right, weights, task = self.matrix[chosen], self.right[chosen], self.weights[chosen], TASKS[name]
+        return fit_trees(self.names, rows, right, weights, task.rounds, **task.settings)

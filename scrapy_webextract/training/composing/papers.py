@@ -12,7 +12,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-z]\.) (?=[A-Z])|(?<=。)(?=.)")
 def paper(hand: Hand) -> tuple[str, Expected]:
     text = hand.text(as_paper=True)
     abstract = " ".join((text.abstract or hand.space.join(text.paragraphs[:3])).split())
-    paragraphs = text.paragraphs[0 if text.abstract else 3 :][: hand.choose(0, 0, 0, 2, 4, 12, 30)]
+    paragraphs = text.paragraphs[0 if text.abstract else 3 :][: hand.choose(0, 0, 0, 0, 2, 5, 8, 12, 30)]
     byline, authors = _byline(hand)
     dates, accepted = _dates(hand)
     if hand.perhaps(0.12):
@@ -36,13 +36,25 @@ def paper(hand: Hand) -> tuple[str, Expected]:
         points = "".join(f"<li>{escape(one)}</li>" for one in _SENTENCE_END.split(hand.text(True).abstract or "")[:3])
         hand.choose(below, after).append(hand.box("highlight", f"<h2>{hand.label('highlights')}</h2>{points}", "div"))
     if paragraphs:
-        opening = hand.choose(hand.label("introduction"), hand.labels("parts")[0])
-        paragraphs = [opening] * (len(paragraphs[0]) > 60) + paragraphs
-        after.append(hand.choose("%s", hand.box("body", "%s", "div")) % hand.prose(paragraphs))
+        sections = _sections(hand, paragraphs)
+        paragraphs = [paragraph for section in sections for paragraph in section]
+        wrapper = hand.choose("%s", hand.box("section", "%s", "section"))
+        full_text = "".join(wrapper % hand.prose(section) for section in sections)
+        after.append(hand.choose(full_text, hand.box("body", full_text, "div")))
     after += [_references(hand) * hand.perhaps(0.4), hand.teasers() * hand.perhaps(0.15)]
     expected = {"title": text.title, "author": authors, "date": accepted, "abstract": abstract or None}
     content = "".join((*above, hand.title(text.title), byline, *below, shown, *after))
     return content, expected | {"kind": "article", "body": "\n\n".join(paragraphs) or None}
+
+
+def _sections(hand: Hand, paragraphs: list[str]) -> list[list[str]]:
+    headings = hand.labels("parts")
+    if hand.perhaps(0.7):
+        headings[0] = hand.label("introduction")
+    long = [paragraph for paragraph in paragraphs if len(paragraph) > 60]
+    if len(long) < len(headings) or hand.perhaps(0.4):
+        return [headings[:1] * (len(paragraphs[0]) > 60) + paragraphs]
+    return [[heading, *long[number :: len(headings)]] for number, heading in enumerate(headings)]
 
 
 def _record(hand: Hand, title: str, abstract: str) -> tuple[str, Expected]:

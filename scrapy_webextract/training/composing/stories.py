@@ -33,7 +33,7 @@ def story(hand: Hand) -> tuple[str, Expected]:
         after.append(hand.box("meta", f"{hand.label('editor')}{hand.space}{escape(hand.people(1)[0])}"))
     after += [
         hand.landmark("aside", "related", hand.teasers()) * hand.perhaps(0.3),
-        _comments(hand) * hand.perhaps(0.2),
+        _comments(hand) * hand.perhaps(0.3),
     ]
     prose = _interrupted(hand, paragraphs) if paragraphs[2:] and hand.perhaps(0.25) else hand.prose(paragraphs)
     content = "".join(
@@ -81,10 +81,14 @@ def _date(hand: Hand) -> str:
 
 
 def _comments(hand: Hand) -> str:
+    form, tag = hand.choose("<p>%s</p>", "<div>%s</div>", "%s"), hand.choose("li", "div")
+
     def comment() -> str:
         said = escape(hand.choose(*hand.text().paragraphs or ["+1"])[:400])
         signed = f"<b>{escape(hand.people(1)[0])}</b> {hand.written(hand.other_day())}"
-        return hand.box("comment", f"{hand.box('meta', signed)}<p>{said}</p>", "li")
+        return hand.box("comment", f"{hand.box('meta', signed)}{form % said}", tag)
 
-    thread = "".join(comment() for _ in range(hand.choose(1, 3, 12)))
-    return hand.box("comment", f"{hand.heading(hand.label('comments'))}<ol>{thread}</ol>", "div")
+    thread = "".join(comment() for _ in range(hand.choose(1, 3, 12, 25)))
+    return hand.box(
+        "comment", f"{hand.heading(hand.label('comments'))}{f'<ol>{thread}</ol>' if tag == 'li' else thread}", "div"
+    )
