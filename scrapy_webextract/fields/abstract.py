@@ -9,7 +9,7 @@ from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.language import guess_language
 from scrapy_webextract.metadata import texts
 from scrapy_webextract.text import squeezed, tokens
-from scrapy_webextract.words import Phrases
+from scrapy_webextract.words import CUES, Phrases
 
 _NOTICES = Phrases("metadata")
 _COPYRIGHT_TAIL = re.compile(
@@ -52,12 +52,20 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
             "scholarly": evidence.is_scholarly,
         }
     found.pop(_key(title.block.text), None)
-    whole = [one for one in found.values() if not _is_cut_off(one.value)]
+    whole = [one for one in found.values() if not (_is_cut_off(one.value) or _is_highlights(one, labelling))]
     # Of an abstract and its translation, the one in the title's language is the paper's own.
     own = "title-language" if title_language else "page-language"
     if any(one.features[own] == 1 and one.features.get("mean", 0) > 0.6 and len(one.value) > 150 for one in whole):
         return [one for one in whole if one.features[own] != 0]
     return whole
+
+
+def _is_highlights(candidate: Candidate[str], labelling: Labelling) -> bool:
+    """Whether it directly follows the heading of a paper's lay summary or key points."""
+    if not (labelling.evidence.is_scholarly and candidate.positions and candidate.positions[0]):
+        return False
+    before = labelling.clues[candidate.positions[0] - 1]
+    return bool(before.is_label and before.opening & CUES["highlights"] and not before.block.link_length)
 
 
 def _is_cut_off(text: str) -> bool:
@@ -86,6 +94,7 @@ def _on_page(labelling: Labelling) -> dict[str, Candidate[str]]:
                 "share": own / (sum(mass) + 1),
                 "body": sum(body[position] * lengths[position] for position in positions) / length,
                 "blocks": len(positions),
+                "labelled": bool(LABEL.match(clues[start].block.text)),
                 "rest": all_body - sum(body[position] * lengths[position] for position in positions),
                 "has-cut-copy": any(clue.block.text[:60] == text[:60] for clue in clues[max(start - 2, 0) : start]),
                 "before": max(probabilities[max(start - 2, 0) : start], default=0),

@@ -11,13 +11,12 @@ from scrapy_webextract.fields.status import obstacle
 from scrapy_webextract.label.labelling import Candidate, Value
 from scrapy_webextract.options import Options
 
-# Below these probabilities a field stays empty: empty is better than wrong.
-_LEAST = {"title": 0.02, "author": 0.15, "date": 0.15, "abstract": 0.1}
-_LEAST_UNSEEN = _LEAST | {"abstract": 0.3}  # for what only metadata claims
-_LEAST_ARTICLE = 0.42
+# Below these probabilities a field stays empty, since empty is better than wrong. The second is for a candidate that
+# has a witness, which a stray name or paragraph on a page that lacks the field has not.
+_LEAST = {"title": (0.02, 0.02), "author": (0.45, 0.2), "date": (0.4, 0.3), "abstract": (0.4, 0.12)}
+_LEAST_ARTICLE = 0.43
 _LEAST_UNSIGNED_PAPER = 0.8
 _LEAST_NUMBERED = 0.98  # for a page that is titled like an issue, a table or a figure
-_LEAST_LEAD = 0.15
 _SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
 
 
@@ -28,12 +27,21 @@ class Findings:
     sources: dict[str, str] = field(default_factory=dict)
 
     def accept(self, name: str, ranked: list[Candidate[Value]]) -> Value | None:
-        if not ranked or ranked[0].probability < (_LEAST if ranked[0].positions else _LEAST_UNSEEN)[name]:
+        if not ranked or ranked[0].probability < _LEAST[name][_has_witness(ranked[0])]:
             return None
         best = ranked[0]
         self.positions[name], self.sources[name] = best.positions, best.source
         self.article.confidence[name] = round(best.probability, 3)
         return best.value
+
+
+def _has_witness(candidate: Candidate[Value]) -> bool:
+    """Metadata agrees, or a heading announces it, or it is a name among others."""
+    features = candidate.features
+    is_claimed = (
+        features.get("sources") or features.get("script") or (features.get("claims", 0) > 0 and candidate.positions)
+    )
+    return bool(is_claimed or features.get("in-section") or (isinstance(candidate.value, list) and candidate.value[1:]))
 
 
 def assemble(reading: Reading, options: Options) -> Findings:
@@ -71,7 +79,7 @@ def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
     """Whether a standfirst is one, and not the opening or the whole of a short report."""
     features = lead.features
     is_all_the_text = features.get("rest", 99) < 50 and not (features["in-section"] or reads_academic)
-    return not is_all_the_text and lead.probability > (_SURE_LEAD if features.get("body", 0) > 0.5 else _LEAST_LEAD)
+    return not is_all_the_text and (lead.probability > _SURE_LEAD or features.get("body", 0) < 0.5)
 
 
 def _is_likely_article(reading: Reading, article: Article) -> bool:

@@ -13,6 +13,7 @@ from scrapy_webextract.page.model import HEADING, HIDDEN, LIST, PRE, TABLE
 from scrapy_webextract.words import CUES
 
 _LIKELY = 0.37  # a lost paragraph does more harm than a stray line
+_STRICTNESS = 6  # fitted to out-of-fold results
 _POSSIBLE = 0.08
 _SHORTEST_FULL_TEXT = 1200  # characters; less than this on a paper's page is the landing page's own prose
 _PARAGRAPH = 100  # characters
@@ -37,7 +38,9 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     while positions and clues[positions[-1]].within & HEADING:
         positions.pop()
     if may_be_landing_page and sum(len(clues[p].block.text) for p in positions) < _SHORTEST_FULL_TEXT:
-        has_sections = any(clues[p].is_label and clues[p].opening & _SECTIONS and not clues[p].section & _NOT_TEXT for p in positions)
+        has_sections = any(
+            clues[p].is_label and clues[p].opening & _SECTIONS and not clues[p].section & _NOT_TEXT for p in positions
+        )
         is_sure = not labelling.abstract.max() > 0.5 and (probabilities * labelling.lengths).sum() > _PARAGRAPH
         return positions if has_sections or is_sure else []
     return positions
@@ -89,10 +92,10 @@ def _heads_text(labelling: Labelling, position: int, taken: set[int]) -> bool:
 
 
 def body_confidence(labelling: Labelling, positions: list[int]) -> float:
-    """The F1 that is to be expected if the blocks' probabilities are right."""
+    """How likely it is that nine tenths of the body are right, from the F1 that the blocks' probabilities promise."""
     lengths = labelling.lengths
     expected = labelling.body * lengths
-    return float(2 * expected[positions].sum() / (expected.sum() + lengths[positions].sum()))
+    return float(2 * expected[positions].sum() / (expected.sum() + lengths[positions].sum())) ** _STRICTNESS
 
 
 def write_body(blocks: list[Block], url: str | None, options: Options) -> str:

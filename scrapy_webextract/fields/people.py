@@ -15,6 +15,7 @@ from scrapy_webextract.label.labelling import Candidate, Labelling, bit_features
 from scrapy_webextract.label.prelabels import BODY, BYLINE, DATE
 from scrapy_webextract.page import Node
 from scrapy_webextract.page.model import BOLD, BUTTON, HIDDEN, LINK
+from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES, table
 
 _PROFILE_LINK = re.compile(r"aut[he]?[ou]|profil|people|person|staff|user|contrib|writer|journalist|orcid|mailto", re.I)
@@ -48,7 +49,9 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
         for number, name in enumerate(names):
             if (name.label or inherited) & NOT_AUTHORS:
                 continue
-            if labelling.evidence.language == "zh" and _is_chinese_word(name, inherited, claimed_keys):
+            if name.trailer & CUES["editor"] and labelling.evidence.is_scholarly:  # in news, that is the writer's post
+                continue
+            if labelling.evidence.language == "zh" and _is_chinese_word(name, inherited, claimed_keys, byline.text):
                 continue
             node = byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)]
             features = name_features(labelling, name.text) | _of_setting(name, node, byline.text) | of_block
@@ -57,6 +60,8 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
             features["claimed"] = claimed_keys[name_key(name.text)] if claimed_keys else -1
             features["number"] = number
             candidates.append(Candidate(name.text, "page", features, [position]))
+    if labelling.evidence.language == "zh":
+        candidates = _without_chinese_asides(candidates)
     _compare(candidates, labelling.marginals[:, BYLINE].tolist())
     return candidates
 
@@ -86,16 +91,31 @@ def name_features(labelling: Labelling, name: str) -> dict[str, float]:
     }
 
 
-def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str]) -> bool:
+def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str], text: str) -> bool:
     """Chinese has no capitals to tell names by, so one needs a family name, a label or a tag."""
     if not _HAN.fullmatch(name.text):
-        return False
+        return name.text.lower().endswith((".com", ".cn", ".net"))
+    if name.text[0] in "万千百余多" and text[name.start - 1 : name.start].isdigit():  # part of a number
+        return True
     is_labelled = (name.first_after_label and name.label & _BY_CUES) or inherited & _BY_CUES
     if is_labelled or is_chinese_name(name.text):
         return False
     if name.label & CUES["source"] or name.text.endswith(table("names")["outlets"]):
         return True
     return not (name.label & _BY_CUES or is_group(name.text) or name_key(name.text) in claimed_keys)
+
+
+def _without_chinese_asides(candidates: list[Candidate[str]]) -> list[Candidate[str]]:
+    """What follows a Chinese name in its line, and is none, is a place, a post or the name in Latin letters."""
+    named = {one.positions[0] for one in candidates if one.features["chinese"]}
+    return [
+        one
+        for one in candidates
+        if one.positions[0] not in named
+        or any(one.features[name] for name in ("chinese", "group", "first-after-label"))
+        or one.features["claimed"] > 0
+        or len(one.value) < 4
+    ]
 
 
 def _byline_positions(labelling: Labelling) -> list[int]:
@@ -134,7 +154,7 @@ def _names_in(text: str, labelling: Labelling, position: int) -> list[Name]:
     evidence = labelling.evidence
     is_doubtful = labelling.marginals[position, BYLINE] < 0.02 and labelling.wording[position].personal < 0.3
     if evidence.language == "zh" and ("。" in text or (text.count("，") > 1 and is_doubtful)):
-        lines = [line for line in _CREDIT_LINE.finditer(text) if not _ENDS < line.start() < len(text) - _ENDS]
+        lines = [line for line in _CREDIT_LINE.finditer(text) if _is_credit(line, text)]
         kept = [EDGE] * len(text)
         for line in lines:
             kept[line.start() : line.end()] = line[0]
@@ -143,6 +163,12 @@ def _names_in(text: str, labelling: Labelling, position: int) -> list[Name]:
         text = text[: SHORT // 2]
     names = split_names(text, evidence.dates, evidence.language)
     return names[:_MOST_DOUBTFUL_NAMES] if is_doubtful and evidence.language != "zh" else names
+
+
+def _is_credit(line: re.Match[str], text: str) -> bool:
+    if _ENDS < line.start() < len(text) - _ENDS:
+        return False
+    return line.end() == len(text) or bool(CUES.within(tokens(line[0])) & _BY_CUES)
 
 
 def _compare(candidates: list[Candidate[str]], marginals: list[float]) -> None:

@@ -94,7 +94,7 @@ def _begins_full_text(before: Clue, clue: Clue) -> bool:
 
 
 def _is_text(clue: Clue) -> bool:
-    return clue.block.link_length < 0.8 * len(clue.block.text)
+    return clue.block.link_length < 0.8 * len(clue.block.text) or bool(clue.section & _PART and clue.ending == 1)
 
 
 def _grown(clues: list[Clue], seed: int, members: Container[int]) -> list[int]:

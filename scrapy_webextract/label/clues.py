@@ -1,5 +1,6 @@
 """What is plain to see about each block, before any model has looked at it."""
 
+import re
 from dataclasses import dataclass
 
 from scrapy_webextract.fields.date_text import MAY_HOLD_DATE
@@ -21,6 +22,7 @@ _ENDINGS = {
     for char in chars
 }
 _ABSTRACT, _PART, _INTRODUCTION, _REFERENCES = (CUES[n] for n in ("abstract", "part", "introduction", "references"))
+_GLUED_LABEL = re.compile(r"^\W?\w[\w ]{1,15}[:：】]")
 _FIRST_REFERENCES = 4  # enough to tell that a list of them begins
 _ENDS_IT = CUES["abstract keywords highlights references back introduction related cite share"]
 _MOST_PARTS = 10  # of a structured abstract
@@ -71,6 +73,9 @@ def gather_clues(page: Page, claims: Claims, body_root: Node | None, language: s
         is_label = bool(opening) and len(words) <= span + 1
         if within & HEADING or (length < 40 and (within & BOLD or (is_label and not block.link_length))):
             outline.enter(opening, words, node.tag)
+        section = outline.section
+        if opening & _ABSTRACT and not is_label and _GLUED_LABEL.search(text, 0, 25):
+            section = _ABSTRACT
         own, marks = place.own, 0
         for _, inner in block.runs[: 12 if is_short else 5]:
             if inner is not node:
@@ -79,7 +84,7 @@ def gather_clues(page: Page, claims: Claims, body_root: Node | None, language: s
         form = shape(head)
         digits = form.count("0")
         clues.append(Clue(
-            block, place, within, words, cues, opening, is_label, outline.section, own,
+            block, place, within, words, cues, opening, is_label, section, own,
             _ENDINGS.get(text[-1], 0),
             (digits > 2 or length > _OPENING) and is_short and bool(MAY_HOLD_DATE(text)),
             (form.count(" A") + (form[0] == "A")) / (form.count(" a") + form.count(" A") + 1),

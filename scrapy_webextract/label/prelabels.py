@@ -41,6 +41,6 @@ def prelabels(clue: Clue) -> int:
         allowed |= 1 << TITLE
     if not (clue.within & NAV and clue.block.link_length):
         allowed |= 1 << BODY
-        if clue.block.link_length < 0.9 * length or clue.within & HEADING or length > 100:
+        if clue.block.link_length < 0.9 * length or clue.within & HEADING or length > 100 or clue.ending == 1:
             allowed |= 1 << ABSTRACT
     return allowed

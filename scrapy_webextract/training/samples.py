@@ -86,7 +86,7 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
         if chance.random() < (0.6 if "visible" in expected else 0.2 * is_scarce):
             forms.append((example, ("bare", "no-h1")))
         if expected["kind"] == "article":
-            if chance.random() < (0.7 if is_scarce else 0.25):
+            if chance.random() < (0.8 if is_scarce else 0.35):
                 fields = [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6]
                 forms.append((example, ("bare", *(fields or ["no-author"]))))
             if chance.random() < (0.5 if is_scarce else 0.15):

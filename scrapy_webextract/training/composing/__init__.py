@@ -22,7 +22,7 @@ _KINDS = {paper: 0.3, story: 0.25, listing: 0.12}  # pages for each page of the 
 def compose(examples: list[Example], folder: Path) -> Iterator[Example]:
     folder.mkdir(parents=True, exist_ok=True)
     stocks = gather_stock(examples)
-    weights = [len(stock.texts) ** 0.75 for stock in stocks]
+    weights = [len(stock.texts) ** 0.75 * (1 + (stock.language == "zh")) for stock in stocks]  # it is the most unlike
     for write, share in _KINDS.items() if stocks else ():
         for number in range(int(share * len(examples))):
             name = f"{write.__name__}-{number}"

@@ -12,6 +12,8 @@ _SENTENCE_END = re.compile(r"(?<=[a-z]\.) (?=[A-Z])|(?<=。)(?=.)")
 def paper(hand: Hand) -> tuple[str, Expected]:
     text = hand.text(as_paper=True)
     abstract = " ".join((text.abstract or hand.space.join(text.paragraphs[:3])).split())
+    if hand.perhaps(0.3):
+        abstract = hand.space.join(_SENTENCE_END.split(abstract)[:3])
     paragraphs = text.paragraphs[0 if text.abstract else 3 :][: hand.choose(0, 0, 0, 0, 2, 5, 8, 12, 30)]
     byline, authors = _byline(hand)
     dates, accepted = _dates(hand)
