@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 from scrapy_webextract.article import Article, Status
 from scrapy_webextract.fields.body import body_confidence, body_positions, write_body
 from scrapy_webextract.fields.dates import settle_dates
-from scrapy_webextract.fields.kind import is_numbered
+from scrapy_webextract.fields.kind import is_exhibit, is_numbered, names_listing
 from scrapy_webextract.fields.reading import Reading
 from scrapy_webextract.fields.status import obstacle
 from scrapy_webextract.label.labelling import Candidate, Value
 from scrapy_webextract.options import Options
+from scrapy_webextract.text import tokens
 
 # Below these probabilities a field stays empty, since empty is better than wrong. The second is for a candidate that
 # has a witness, which a stray name or paragraph on a page that lacks the field has not.
 _LEAST = {"title": (0.02, 0.02), "author": (0.45, 0.2), "date": (0.4, 0.3), "abstract": (0.4, 0.12)}
-_LEAST_ARTICLE = 0.43
+_LEAST_LEAD = (0.15, 0.12)
+_LEAST_ARTICLE = 0.42
 _LEAST_UNSIGNED_PAPER = 0.8
-_LEAST_NUMBERED = 0.98  # for a page that is titled like an issue, a table or a figure
+_LEAST_NUMBERED = 0.995  # for a page that is titled like an issue, a table or a figure
 _SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
 
 
@@ -26,8 +28,10 @@ class Findings:
     positions: dict[str, list[int]] = field(default_factory=dict)  # field -> the clues that it was read from
     sources: dict[str, str] = field(default_factory=dict)
 
-    def accept(self, name: str, ranked: list[Candidate[Value]]) -> Value | None:
-        if not ranked or ranked[0].probability < _LEAST[name][_has_witness(ranked[0])]:
+    def accept(
+        self, name: str, ranked: list[Candidate[Value]], least: tuple[float, float] | None = None
+    ) -> Value | None:
+        if not ranked or ranked[0].probability < (least or _LEAST[name])[_has_witness(ranked[0])]:
             return None
         best = ranked[0]
         self.positions[name], self.sources[name] = best.positions, best.source
@@ -69,7 +73,7 @@ def _read_record(reading: Reading) -> Findings:
     article.author = found.accept("author", reading.authors) or []
     reads_academic = reading.labelling.wording[0].academic > 0
     if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0], reads_academic)):
-        article.abstract = found.accept("abstract", reading.abstracts)
+        article.abstract = found.accept("abstract", reading.abstracts, None if reading.is_paper else _LEAST_LEAD)
     if found.accept("date", reading.dates):
         article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
     return found
@@ -83,13 +87,13 @@ def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
 
 
 def _is_likely_article(reading: Reading, article: Article) -> bool:
-    least = _LEAST_ARTICLE
-    if not reading.labelling.evidence.claims.titles["citation"]:
-        is_signed = article.confidence["author"] > 0.6 or (reading.is_paper and article.confidence["abstract"] > 0.3)
-        if not is_signed and (reading.is_paper or reading.labelling.wording[0].academic > 0.5):
-            least = _LEAST_UNSIGNED_PAPER
-        if is_numbered(article.title or ""):
-            least = _LEAST_NUMBERED
+    labelling, sure, title = reading.labelling, article.confidence, article.title or ""
+    is_cited = bool(labelling.evidence.claims.titles["citation"])
+    is_signed = sure["author"] > 0.6 or (reading.is_paper and sure["abstract"] > 0.3)
+    is_of_a_journal = reading.is_paper or labelling.wording[0].academic > 0.5 or names_listing(tokens(title))
+    least = _LEAST_UNSIGNED_PAPER if is_of_a_journal and not (is_cited or is_signed) else _LEAST_ARTICLE
+    if is_exhibit(title) or (is_numbered(title) and not is_cited):
+        least = _LEAST_NUMBERED
     return reading.article_probability > least
 
 

@@ -27,9 +27,11 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     clues, probabilities = labelling.clues, labelling.body.copy()
     probabilities[list(taken)] = 0
     # An article has some text, even if none of it looks much like an article's.
-    least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * probabilities.max(), _POSSIBLE))
+    best = probabilities[labelling.lengths > min(_PARAGRAPH, labelling.lengths.max() - 1) // 2].max()
+    least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * best, _POSSIBLE))
     chosen = set(np.flatnonzero(probabilities > least).tolist())
     chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
+    chosen.update(() if may_be_landing_page else _overlooked(labelling, chosen, probabilities))
     if chosen:
         chosen.update(_kin(labelling, chosen, probabilities))
         chosen.update(() if may_be_landing_page else _opening(labelling, min(chosen), taken))
@@ -47,16 +49,28 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
 
 
 def _kin(labelling: Labelling, chosen: set[int], probabilities: Floats) -> list[int]:
-    """A full text is taken whole: also the doubtful paragraphs that are marked up like the sure ones."""
-    clues = labelling.clues
+    """A text is taken whole: also the doubtful blocks that are marked up like its sure paragraphs."""
+    clues, first, last = labelling.clues, min(chosen), max(chosen)
     paths = Counter([clues[position].place.path for position in chosen if len(clues[position].block.text) > _PARAGRAPH])
-    return [
+    kin = []
+    for position in np.flatnonzero(probabilities > _POSSIBLE).tolist():
+        clue = clues[position]
+        is_prose = len(clue.block.text) - clue.block.link_length > _PARAGRAPH
+        is_line = first < position < last and not clue.block.link_length and probabilities[position] > _LIKELY / 2
+        if paths[clue.place.path] > 1 and (is_prose or is_line) and not clue.section & _NOT_TEXT:
+            kin.append(position)
+    return kin
+
+
+def _overlooked(labelling: Labelling, chosen: set[int], probabilities: Floats) -> list[int]:
+    """The prose of the body root, if it is doubtful but far outweighs what was chosen."""
+    root, clues = labelling.evidence.structure.root, labelling.clues
+    prose = [
         position
-        for position in np.flatnonzero(probabilities > _POSSIBLE).tolist()
-        if paths[(clue := clues[position]).place.path] > 1
-        and len(clue.block.text) - clue.block.link_length > _PARAGRAPH
-        and not clue.section & _NOT_TEXT
+        for position in np.flatnonzero((probabilities > _POSSIBLE) & (labelling.lengths > _PARAGRAPH // 2)).tolist()
+        if root and root.start <= clues[position].block.index < root.end and not clues[position].section & _NOT_TEXT
     ]
+    return prose if labelling.lengths[prose].sum() > 3 * labelling.lengths[list(chosen)].sum() else []
 
 
 def _opening(labelling: Labelling, first: int, taken: set[int]) -> list[int]:

@@ -45,7 +45,7 @@ def article_candidate(
         **dict(zip(("titles", "bylines", "dates"), marginals[:, (TITLE, BYLINE, DATE)].sum(axis=0), strict=True)),
         "title": titles[0].probability if titles else 0,
         "title-words": len(heading),
-        "title-is-numbered": bool(titles) and is_numbered(titles[0].value),
+        "title-is-numbered": bool(titles) and (is_numbered(titles[0].value) or is_exhibit(titles[0].value)),
         "title-is-site": titles[0].features.get("is-site", 0) if titles else 0,
         "title-of-other-page": sum(map(_names_other_page, (heading, tokens(page.title[:100])))),
         "date": dates[0].probability if dates else 0,
@@ -84,12 +84,20 @@ def article_candidate(
 
 
 def is_numbered(title: str) -> bool:
-    """Whether it is that of a volume or an issue, or of one of a paper's tables or figures."""
+    """Whether it is that of a volume or an issue."""
     words = tokens(title[:200])
-    numbered = [n for n, (word, after) in enumerate(pairwise(words)) if after.isdigit() and word in _NUMBERING]
-    if len(numbered) > 1 or (numbered and len(words) < 9 and MAY_HOLD_DATE(title)):
-        return True
+    numbers = sum(after.isdigit() and word in _NUMBERING for word, after in pairwise(words))
+    return numbers > 1 or bool(numbers and len(words) < 9 and MAY_HOLD_DATE(title))
+
+
+def is_exhibit(title: str) -> bool:
+    """Whether it is that of one of a paper's tables or figures."""
+    words = tokens(title[:30])
     return len(words) > 1 and words[0] in table("status")["exhibits"] and words[1].isdigit()
+
+
+def names_listing(title: list[str]) -> bool:
+    return bool(CUES.opening(title)[0] & CUES["listing"])
 
 
 def _reads_as_title(clue: Clue) -> bool:
@@ -101,4 +109,4 @@ def _count(blocks_by_bits: Counter[int], bit: int) -> int:
 
 
 def _names_other_page(title: list[str]) -> bool:
-    return bool(STATUS_WORDS.opening(title)[0] & STATUS_WORDS["other"] or CUES.opening(title)[0] & CUES["listing"])
+    return bool(STATUS_WORDS.opening(title)[0] & STATUS_WORDS["other"]) or names_listing(title)

@@ -60,6 +60,8 @@ def name_candidates(labelling: Labelling, claimed: dict[str, list[str]]) -> list
             features["claimed"] = claimed_keys[name_key(name.text)] if claimed_keys else -1
             features["number"] = number
             candidates.append(Candidate(name.text, "page", features, [position]))
+    if labelling.evidence.is_scholarly:
+        candidates = [one for one in candidates if not _is_employer(one.value)] or candidates
     if labelling.evidence.language == "zh":
         candidates = _without_chinese_asides(candidates)
     _compare(candidates, labelling.marginals[:, BYLINE].tolist())
@@ -103,6 +105,13 @@ def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str], t
     if name.label & CUES["source"] or name.text.endswith(table("names")["outlets"]):
         return True
     return not (name.label & _BY_CUES or is_group(name.text) or name_key(name.text) in claimed_keys)
+
+
+def _is_employer(name: str) -> bool:
+    """A university, but not the study group of one, nor a Ms Center."""
+    parts = list(name_parts(name))
+    is_team = is_group(" ".join(parts[-1:])) and not CUES.within(parts[-1:]) & CUES["affiliation"]
+    return is_group(name) and not is_team and bool(CUES.within(parts) & CUES["affiliation"])
 
 
 def _without_chinese_asides(candidates: list[Candidate[str]]) -> list[Candidate[str]]:
