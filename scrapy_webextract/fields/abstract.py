@@ -31,7 +31,7 @@ def abstract_candidates(labelling: Labelling) -> list[Candidate[str]]:
     title_language = guess_language(title.block.text)
     title_words = set(title.words) - labelling.model.lexicon.commonest
     longest = max((len(one.value) for one in found.values() if one.features.get("mean", 1) > 0.5), default=1)
-    best_block = labelling.abstract.max()
+    best_block = float(labelling.abstract.max())
     for key, candidate in found.items():
         text = candidate.value
         language = guess_language(text[:300]) if evidence.is_scholarly else None

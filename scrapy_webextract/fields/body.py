@@ -27,7 +27,7 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     clues, probabilities = labelling.clues, labelling.body.copy()
     probabilities[list(taken)] = 0
     # An article has some text, even if none of it looks much like an article's.
-    best = probabilities[labelling.lengths > min(_PARAGRAPH, labelling.lengths.max() - 1) // 2].max()
+    best = probabilities[labelling.lengths > min(_PARAGRAPH, int(labelling.lengths.max()) - 1) // 2].max()
     least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * best, _POSSIBLE))
     chosen = set(np.flatnonzero(probabilities > least).tolist())
     chosen.update([position - 1 for position in chosen if position and _heads_text(labelling, position - 1, taken)])
