@@ -16,7 +16,8 @@ FIELDS = tuple(field.name for field in dataclasses.fields(Article))
 class ArticleItem(Item):
     """Declares every field of `Article`. Subclass it to add your own."""
 
-    fields = {name: Field() for name in FIELDS}  # noqa: RUF012
+    # Not as `fields`: Scrapy would add the fields of every subclass to that one dict.
+    vars().update({name: Field() for name in FIELDS})
 
 
 def wanted_fields(item: Any) -> list[str]:

@@ -7,20 +7,19 @@ from itertools import takewhile
 
 from scrapy_webextract.article import Article
 from scrapy_webextract.extraction import Analysis
+from scrapy_webextract.fields.byline_markup import UNFINISHED, promises_more_authors
 from scrapy_webextract.label.hints import HINTS, names_of, read_names
 from scrapy_webextract.page import Block, Node
 from scrapy_webextract.page.model import ARTICLE, ASIDE, DIALOG, FOOTER, HEADER, HIDDEN, MAIN, NAV
 from scrapy_webextract.text import squeezed, tokens
-from scrapy_webextract.words import CUES, Phrases, words
+from scrapy_webextract.words import CUES, words
 
 _SUBSTANTIAL = 500  # characters of body
 _TEASER = 1500  # characters; a longer body is taken to be whole
 _LINE = 60  # characters
 _SURE = 0.4  # confidence
 _BYLINE_REACH, _ABSTRACT_REACH = 12, 36  # blocks after the title
-_PHRASES = Phrases("unfinished")
 _TEMPLATE = re.compile(r"\{\{[^{}]+\}\}")
-_MORE_AUTHORS = re.compile(r"(?<!\w)\+ ?\d{1,4}(?!\d| ?[\d(:-])|\d (?:more|others)\b|…|\.\.\.")
 _ELLIPSES = ("…", "...", "…]", "...]")
 _AUTHOR_TAGS = ("citation_author", "dc.creator")
 _SLOT_TAGS = frozenset(("div", "span", "p", "section", "article", "main", "ul", "ol", "time", "address"))
@@ -83,12 +82,12 @@ class _Gaps:
         if block.within & HIDDEN or len(block.text) > _LINE or _hints(block.node) & _FOREIGN:
             return False
         said = tokens(block.text)
-        phrases = _PHRASES.within(said)
-        if not phrases & _PHRASES["waiting"]:
+        phrases = UNFINISHED.within(said)
+        if not phrases & UNFINISHED["waiting"]:
             return bool(_TEMPLATE.search(block.text))
         # "Loading metrics" is no sign, and "Loading" alone is one only while the text is short.
-        is_bare = _PHRASES.opening(said)[1] == len(said)
-        return bool(phrases & _PHRASES["article"]) or (is_bare and not self.has_long_body)
+        is_bare = UNFINISHED.opening(said)[1] == len(said)
+        return bool(phrases & UNFINISHED["article"]) or (is_bare and not self.has_long_body)
 
     def _lacks(self, name: str, tag: str) -> bool:
         """Whether an author or a date is wanting where one is to be expected."""
@@ -116,10 +115,7 @@ class _Gaps:
             lambda block: block in members or (len(block.text) < _LINE and blocks[block.index - 1] in members),
             blocks[first:],
         )
-        texts = ["".join(text for text, _ in block.runs) for block in byline]  # a block's own text has no buttons
-        return any(
-            _MORE_AUTHORS.search(text) or _PHRASES.within(tokens(text)) & _PHRASES["more_authors"] for text in texts
-        )
+        return any(map(promises_more_authors, byline))
 
     def _lacks_body(self) -> bool:
         if self.has_long_body:

@@ -6,6 +6,7 @@ from math import prod
 from statistics import median
 
 from scrapy_webextract.fields.byline import NOT_AUTHORS, split_names
+from scrapy_webextract.fields.byline_markup import promises_more_authors
 from scrapy_webextract.fields.names import name_key, name_parts, same_person, usual_form
 from scrapy_webextract.fields.people import name_features
 from scrapy_webextract.label.labelling import Candidate, Labelling
@@ -56,6 +57,11 @@ def list_candidates(
 ) -> list[Candidate[list[str]]]:
     """`names` are in page order, with their probabilities."""
     found = _gather(claimed, names)
+    # A byline may stop at "et al." where the tags go on.
+    cited = tuple(map(name_key, claimed.get("citation", ())))
+    for keys in [keys for keys in found if len(keys) < len(cited) and keys == cited[: len(keys)]]:
+        if any(_is_cut_short(labelling, position) for position in found[keys].positions[-1:]):
+            del found[keys]
     shown: dict[str, float] = {}
     for name in names:
         shown[name_key(name.value)] = max(shown.get(name_key(name.value), 0), name.probability)
@@ -93,6 +99,10 @@ def list_candidates(
     if any(one.features["least"] > 0.6 > one.features["best-left-out"] for one in found.values()):
         return [one for one in found.values() if one.features["sources"] or one.features["best-left-out"] < _SURE]
     return list(found.values())
+
+
+def _is_cut_short(labelling: Labelling, position: int) -> bool:
+    return any(promises_more_authors(clue.block) for clue in labelling.clues[position : position + 2])
 
 
 def _gather(claimed: dict[str, list[str]], names: list[Candidate[str]]) -> dict[tuple[str, ...], Candidate[list[str]]]:

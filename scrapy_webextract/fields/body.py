@@ -9,7 +9,7 @@ from scrapy_webextract.label.crf import Floats
 from scrapy_webextract.label.labelling import Labelling
 from scrapy_webextract.options import Options
 from scrapy_webextract.page import Block
-from scrapy_webextract.page.model import HEADING, HIDDEN, LIST, PRE, TABLE
+from scrapy_webextract.page.model import DIALOG, FOOTER, HEADING, HIDDEN, LIST, NAV, PRE, TABLE
 from scrapy_webextract.words import CUES
 
 _LIKELY = 0.37  # a lost paragraph does more harm than a stray line
@@ -17,6 +17,7 @@ _STRICTNESS = 6  # fitted to out-of-fold results
 _POSSIBLE = 0.08
 _SHORTEST_FULL_TEXT = 1200  # characters; less than this on a paper's page is the landing page's own prose
 _PARAGRAPH = 100  # characters
+_MARGINS = FOOTER | NAV | DIALOG
 _MAY_REPEAT = PRE | TABLE | LIST
 _NOT_TEXT = CUES["abstract keywords highlights references back comments related about"]
 _SECTIONS = CUES["introduction part"]
@@ -26,6 +27,8 @@ def body_positions(labelling: Labelling, taken: set[int], may_be_landing_page: b
     """`taken` are the positions of the other fields' blocks."""
     clues, probabilities = labelling.clues, labelling.body.copy()
     probabilities[list(taken)] = 0
+    in_margins = np.array([bool(clue.within & _MARGINS) for clue in clues])
+    probabilities[in_margins & (probabilities < _LIKELY)] = 0
     # An article has some text, even if none of it looks much like an article's.
     best = probabilities[labelling.lengths > min(_PARAGRAPH, int(labelling.lengths.max()) - 1) // 2].max()
     least = _LIKELY if may_be_landing_page else min(_LIKELY, max(0.6 * best, _POSSIBLE))

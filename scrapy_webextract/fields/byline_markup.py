@@ -7,8 +7,11 @@ from scrapy_webextract.fields.byline import EDGE, HAS_CJK
 from scrapy_webextract.label.hints import HINTS, names_of, read_names
 from scrapy_webextract.page import Block, Node
 from scrapy_webextract.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK, SUB, SUP
-from scrapy_webextract.words import words
+from scrapy_webextract.text import tokens
+from scrapy_webextract.words import Phrases, words
 
+UNFINISHED = Phrases("unfinished")
+_MORE_AUTHORS = re.compile(r"(?<!\w)\+ ?\d{1,4}(?!\d| ?[\d(:-])|\d (?:more|others)\b|…|\.\.\.")
 _SPACE = re.compile(r"\s+")
 _MARK = f"{EDGE}^{EDGE}"
 _APART = HINTS["affiliation"] | HINTS["reference"]
@@ -36,6 +39,11 @@ class Byline:
             parts.append(text)
         self.text = "".join(parts)
         self.ends = list(accumulate(map(len, parts)))  # of each node's part
+
+
+def promises_more_authors(block: Block) -> bool:
+    text = "".join(text for text, _ in block.runs)  # a block's own text has no buttons
+    return bool(_MORE_AUTHORS.search(text) or UNFINISHED.within(tokens(text)) & UNFINISHED["more_authors"])
 
 
 def link_of(node: Node) -> Node | None:

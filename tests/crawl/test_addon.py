@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from scrapy import Field
 from scrapy.settings import Settings
 
 from scrapy_webextract import Addon, Article, ArticleItem
@@ -24,6 +25,10 @@ def test_the_core_imports_neither_scrapy_nor_playwright(module):
 
 
 def test_the_item_declares_every_field():
+    class Shelved(ArticleItem):
+        shelf = Field()
+
+    assert set(Shelved.fields) - set(ArticleItem.fields) == {"shelf"}
     assert set(ArticleItem.fields) == {field.name for field in fields(Article)}
 
 

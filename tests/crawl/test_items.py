@@ -19,7 +19,7 @@ FIELDS = {field.name for field in fields(Article)}
 
 
 def test_every_kind_of_item_is_filled_from_one_extraction(server, crawl, tmp_path):
-    url = server.add("/a", page(content(body=BODY * 3)))
+    url = server.add("/a", page(content(body=f"<h2>Introduction</h2>{BODY}")))
     by_hand = {
         "ADDONS": {},
         "DOWNLOADER_MIDDLEWARES": {"scrapy_webextract.middlewares.RenderMiddleware": 540},
