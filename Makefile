@@ -14,6 +14,7 @@ test: lint browser redis
 # Both take CORPUS=FOLDER; see docs/speed.md and docs/accuracy.md.
 bench: $(INSTALLED) browser
 	"$(BIN)/python" -m pip install --quiet --editable ".[bench]"
+	"$(BIN)/python" -m compileall -q scrapy_webextract  # as pip has done for the peers
 	"$(BIN)/python" benchmarks/extraction.py "$(NEEDED_CORPUS)"
 	"$(BIN)/python" benchmarks/crawl.py "$(NEEDED_CORPUS)/journals"
 

@@ -38,7 +38,7 @@ class Cost:
     memory: float  # MB, at the peak
 
 
-def measure(command: Sequence[str | Path], **keywords: Any) -> Cost:
+def measure(command: Sequence[str | Path], highest_code: int = 0, **keywords: Any) -> Cost:
     """Runs a command to the end of its last process. The keywords are those of `subprocess.Popen`.
 
     The caller must have no other child process. The command's output is shown only if it fails.
@@ -47,9 +47,9 @@ def measure(command: Sequence[str | Path], **keywords: Any) -> Cost:
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryFile() as output, _memory_samples() as samples:
         cpu, start = _reaped_seconds(), time.perf_counter()
-        failed = subprocess.Popen(command, **{"stdout": output, "stderr": output, **keywords}).wait()
+        code = subprocess.Popen(command, **{"stdout": output, "stderr": output, **keywords}).wait()
         wall = time.perf_counter() - start
-        if failed:
+        if not 0 <= code <= highest_code:
             output.seek(0)
             raise RuntimeError(f"{command} failed:\n{output.read()[-4000:].decode(errors='replace')}")
         with suppress(ChildProcessError):
