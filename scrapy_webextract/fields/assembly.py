@@ -2,23 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from scrapy_webextract.article import Article, Status
+from scrapy_webextract.article import Article
 from scrapy_webextract.fields.body import body_confidence, body_positions, write_body
 from scrapy_webextract.fields.dates import settle_dates
-from scrapy_webextract.fields.kind import is_exhibit, is_numbered, names_listing
 from scrapy_webextract.fields.reading import Reading
-from scrapy_webextract.fields.status import obstacle
+from scrapy_webextract.fields.verdict import objection
 from scrapy_webextract.label.labelling import Candidate, Value
 from scrapy_webextract.options import Options
-from scrapy_webextract.text import tokens
 
 # Below these probabilities a field stays empty, since empty is better than wrong. The second is for a candidate that
 # has a witness, which a stray name or paragraph on a page that lacks the field has not.
 _LEAST = {"title": (0.02, 0.02), "author": (0.45, 0.2), "date": (0.4, 0.3), "abstract": (0.4, 0.12)}
 _LEAST_LEAD = (0.15, 0.12)
-_LEAST_ARTICLE = 0.42
-_LEAST_UNSIGNED_PAPER = 0.8
-_LEAST_NUMBERED = 0.995  # for a page that is titled like an issue, a table or a figure
 _SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
 
 
@@ -52,7 +47,7 @@ def assemble(reading: Reading, options: Options) -> Findings:
     labelling = reading.labelling
     evidence = labelling.evidence
     found = _read_record(reading)
-    if not (options.assume_article or reading.taught_as_article) and (verdict := _verdict(reading, found.article)):
+    if not (options.assume_article or reading.taught_as_article) and (verdict := objection(reading, found.article)):
         found = Findings(Article(evidence.page.url, *verdict))
         if found.article.status == "blocked":
             return found
@@ -84,29 +79,3 @@ def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
     features = lead.features
     is_all_the_text = features.get("rest", 99) < 50 and not (features["in-section"] or reads_academic)
     return not is_all_the_text and (lead.probability > _SURE_LEAD or features.get("body", 0) < 0.5)
-
-
-def _is_likely_article(reading: Reading, article: Article) -> bool:
-    labelling, sure, title = reading.labelling, article.confidence, article.title or ""
-    is_cited = bool(labelling.evidence.claims.titles["citation"])
-    is_signed = sure["author"] > 0.6 or (reading.is_paper and sure["abstract"] > 0.3)
-    is_of_a_journal = reading.is_paper or labelling.wording[0].academic > 0.5 or names_listing(tokens(title))
-    least = _LEAST_UNSIGNED_PAPER if is_of_a_journal and not (is_cited or is_signed) else _LEAST_ARTICLE
-    if is_exhibit(title) or (is_numbered(title) and not is_cited):
-        least = _LEAST_NUMBERED
-    return reading.article_probability > least
-
-
-def _verdict(reading: Reading, article: Article) -> tuple[Status, str] | None:
-    """None for an article."""
-    evidence, sure = reading.labelling.evidence, article.confidence
-    is_signed = max(sure["author"], sure["abstract"]) > 0.6 and bool(article.date or article.abstract)
-    if verdict := obstacle(evidence.page, is_signed or bool(evidence.claims.titles["citation"])):
-        return verdict
-    is_whole_record = reading.is_paper and min(sure["author"], sure["abstract"]) > 0.5
-    is_whole_record = is_whole_record or (
-        sure["abstract"] > 0.3 and bool(article.author) and not reading.abstracts[0].positions
-    )
-    if reading.taught_as_article is False or not (is_whole_record or _is_likely_article(reading, article)):
-        return "not_article", "The page is not one article: it may be a listing, a search or a shop."
-    return None

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 from typing import Any
 
 from scrapy_webextract.fields.date_text import MAY_HOLD_DATE
+from scrapy_webextract.fields.other_titles import is_exhibit, is_issue, names_listing
 from scrapy_webextract.fields.status import STATUS_WORDS
 from scrapy_webextract.label.clues import Clue
 from scrapy_webextract.label.hints import HINTS
@@ -13,14 +13,13 @@ from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.label.prelabels import BYLINE, DATE, TITLE
 from scrapy_webextract.page.model import BOLD, HEADING
 from scrapy_webextract.text import tokens
-from scrapy_webextract.words import CUES, table
+from scrapy_webextract.words import CUES
 
 _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€$]")
 _CUES = {name: CUES[name] for name in ("shop", "listing", "cite", "comments", "published", "issue", "affiliation")}
 _HINTS = {name: HINTS[name] for name in ("shop", "listing", "article", "author", "title")}
 _SHOP_TYPES = frozenset(("product", "productgroup", "collectionpage", "itemlist", "offer"))
 _ARTICLE_TYPES = frozenset(("article", "newsarticle", "blogposting", "scholarlyarticle", "recipe"))
-_NUMBERING = frozenset(table("links")["numbering"])
 _AFTER_TITLE = 60  # blocks
 
 
@@ -45,7 +44,7 @@ def article_candidate(
         **dict(zip(("titles", "bylines", "dates"), marginals[:, (TITLE, BYLINE, DATE)].sum(axis=0), strict=True)),
         "title": titles[0].probability if titles else 0,
         "title-words": len(heading),
-        "title-is-numbered": bool(titles) and (is_numbered(titles[0].value) or is_exhibit(titles[0].value)),
+        "title-is-numbered": bool(titles) and (is_issue(titles[0].value) or is_exhibit(titles[0].value)),
         "title-is-site": titles[0].features.get("is-site", 0) if titles else 0,
         "title-of-other-page": sum(map(_names_other_page, (heading, tokens(page.title[:100])))),
         "date": dates[0].probability if dates else 0,
@@ -81,23 +80,6 @@ def article_candidate(
         "inputs": len(page.inputs),
     }  # fmt: skip
     return Candidate(True, "page", features, [labelling.title_position])
-
-
-def is_numbered(title: str) -> bool:
-    """Whether it is that of a volume or an issue."""
-    words = tokens(title[:200])
-    numbers = sum(after.isdigit() and word in _NUMBERING for word, after in pairwise(words))
-    return numbers > 1 or bool(numbers and len(words) < 9 and MAY_HOLD_DATE(title))
-
-
-def is_exhibit(title: str) -> bool:
-    """Whether it is that of one of a paper's tables or figures."""
-    words = tokens(title[:30])
-    return len(words) > 1 and words[0] in table("status")["exhibits"] and words[1].isdigit()
-
-
-def names_listing(title: list[str]) -> bool:
-    return bool(CUES.opening(title)[0] & CUES["listing"])
 
 
 def _reads_as_title(clue: Clue) -> bool:

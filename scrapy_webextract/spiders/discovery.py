@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 from lxml import etree
 from lxml.html import HtmlElement
 
+from scrapy_webextract.fields.other_titles import NUMBERED_ISSUE
 from scrapy_webextract.inputs.addresses import Address, addresses_within, parse_address, url_identity
 from scrapy_webextract.spiders.links import (
     LINK_WORDS,
-    NUMBERED_ISSUE,
     Links,
     absolute,
     distinct,

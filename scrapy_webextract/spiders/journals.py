@@ -15,6 +15,7 @@ from twisted.python.failure import Failure
 
 from scrapy_webextract.article import Article
 from scrapy_webextract.errbacks import failure_item
+from scrapy_webextract.fields.other_titles import is_issue
 from scrapy_webextract.inputs.addresses import Address, url_identity, web_url
 from scrapy_webextract.inputs.job import Input, Job, read_job
 from scrapy_webextract.items import ArticleItem
@@ -25,7 +26,7 @@ from scrapy_webextract.spiders.discovery import links_in_html
 from scrapy_webextract.spiders.feeds import is_rendered_feed, links_in_feed
 from scrapy_webextract.spiders.linger import Linger
 from scrapy_webextract.spiders.links import Links
-from scrapy_webextract.spiders.listings import is_issue, may_be_front_page
+from scrapy_webextract.spiders.listings import may_be_front_page
 from scrapy_webextract.spiders.trail import CARRIED_LINKS, Step, Trail
 from scrapy_webextract.tally import DUPLICATE
 from scrapy_webextract.text import squeezed
@@ -197,7 +198,7 @@ class JournalsSpider(Spider):
             return in_page()
         if article.status != "ok" or self.settings.getbool("WEBEXTRACT_ASSUME_ARTICLE"):
             return None
-        if is_issue(article):
+        if is_issue(article.title or ""):
             return in_page() or None
         return links if may_be_front_page(article) and (links := in_page()) and links.listings else None
 

@@ -10,10 +10,6 @@ from scrapy_webextract.text import squeezed
 from scrapy_webextract.words import table
 
 LINK_WORDS = {name: frozenset(map(squeezed, phrases)) for name, phrases in table("links").items()}
-_NUMBERING = "|".join(table("links")["numbering"])
-NUMBERED_ISSUE = re.compile(
-    rf"(?:^|\W)(?:{_NUMBERING})\.? ?[0-9]{{1,4}}\b|№ ?[0-9]|第? ?[0-9]{{1,4}} ?[期卷巻号]", re.IGNORECASE
-)
 
 
 @dataclass

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from parsel import Selector
 
 from scrapy_webextract import Article
+from scrapy_webextract.fields.other_titles import is_issue
 from scrapy_webextract.spiders.discovery import links_in_html
 from scrapy_webextract.spiders.feeds import links_in_feed
-from scrapy_webextract.spiders.listings import is_issue, may_be_front_page
+from scrapy_webextract.spiders.listings import may_be_front_page
 
 SITE, RESOLVER = "https://journal.example", "https://doi.org/"
 TITLE = "Tides move the mud of flat"
@@ -110,7 +111,7 @@ def test_an_error_page_leads_nowhere():
     ],
 )
 def test_an_issue_that_passed_for_an_article_is_known_by_its_title(title, expected):
-    assert is_issue(Article(title=title)) is expected
+    assert is_issue(title) is expected
 
 
 def test_a_front_page_that_passed_for_an_article():
