@@ -15,7 +15,7 @@ _LONGEST_NAME = 120
 _GROUP = NAME_WORDS["groups"]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def is_group(name: str) -> bool:
     return bool(NAME_WORDS.within(tokens(name)) & _GROUP)
 
@@ -42,7 +42,7 @@ def is_degree(text: str) -> bool:
     return bare_word(text) in words("names", "degrees") and (not text.istitle() or "." in text or len(text) > 4)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def usual_form(name: str) -> str:
     """'Given Family', without honorifics or degrees. A group stays as it is."""
     if len(name) > _LONGEST_NAME or is_group(name):
@@ -83,14 +83,14 @@ def same_person(one: str, other: str) -> bool:
     return all(len(word) == 1 and word.isascii() for word in unmatched)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for most ways to write one name: its letters, in any order of the words."""
     parts = name_parts(name)
     return "".join(sorted(part for part in parts if len(part) > 1 or not part.isascii())) or "".join(parts)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def name_parts(name: str) -> tuple[str, ...]:
     if not name.isascii():
         decomposed = unicodedata.normalize("NFKD", name)

@@ -128,7 +128,7 @@ def _bits(prefix: str, bits: int) -> list[str]:
     return [f"{prefix}{bit}" for bit in range(bits.bit_length()) if bits >> bit & 1]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _of_position(distance: int, before_abstract: int, root: int, share: int, is_long: bool) -> list[str]:
     attributes = [f"distance={distance}:{is_long:d}", f"share={share}", f"root={root}:{is_long:d}"]
     return attributes + [f"before-abstract={before_abstract}:{is_long:d}"] * (before_abstract >= 0)
@@ -144,13 +144,13 @@ def _of_people(level: int, commas: int, follows_title: bool) -> list[str]:
     return [f"people={level}:{commas}", f"people-after-title={level}:{follows_title:d}"]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _of_shape(tag: str, size: int, links: int, ending: int, continues: bool) -> list[str]:
     attributes = [f"tag={tag}:{size // 3}", f"size={size}:{links}", f"ending={ending}:{size > 3:d}"]
     return attributes + ["continues"] * continues
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _of_place(
     own: int, near: int, far: int, within: int, words: tuple[str, ...], parent_words: tuple[str, ...]
 ) -> list[str]:
@@ -164,7 +164,7 @@ def _of_place(
     ]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _of_cues(cues: int, opening: int, is_label: bool, section: int, label_before: int, is_long: bool) -> list[str]:
     return [
         *_bits("long-cue" if is_long else "cue", cues & ~opening),

@@ -33,7 +33,7 @@ def names_of(node: Node) -> str:
     return names[:_LONGEST_NAMES]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def read_names(names: str) -> tuple[int, tuple[str, ...], str]:
     """The hints in an element's names, their first few words, and the first class without its numbers."""
     words = tuple(dict.fromkeys(map(str.lower, _WORD.findall(names))))
@@ -55,7 +55,7 @@ def inline_hints(node: Node) -> int:
     return bits
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _word_hints(word: str) -> int:
     bits = _EXACT.get(word, 0) | _EXACT.get(word.removesuffix("s"), 0)
     for stem in _STEMS.findall(word):

@@ -41,7 +41,7 @@ def build_page(document: Document) -> Page:
     return page
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _read_class(names: str) -> tuple[bool, int]:
     """Whether the element is a formula, and HIDDEN if it is for screen readers only."""
     return is_typeset(names), HIDDEN if _FOR_SCREEN_READERS.search(names) else 0
