@@ -51,9 +51,8 @@ def main() -> None:
     for name, make in SHAPES.items():
         cost(make(10))  # imports and tables
         (seconds, peak), (more_seconds, higher_peak) = cost(make(1000)), cost(make(10_000))
-        print(
-            f"{name:15} {more_seconds:5.2f} s, {more_seconds / seconds:4.1f}x the time, {higher_peak / peak:4.1f}x the memory"
-        )
+        growth = f"{more_seconds / seconds:4.1f}x the time, {higher_peak / peak:4.1f}x the memory"
+        print(f"{name:15} {more_seconds:5.2f} s, {growth}")
 
 
 if __name__ == "__main__":
