@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from scrapy_webextract.fields.stretches import HEADING_CUES, KEYWORD_TAIL, LABEL, any_of, is_heading, stretches
+from scrapy_webextract.fields.stretches import HEADING_CUES, KEYWORD_TAIL, LABEL, LAST_CONTROL, is_heading, stretches
 from scrapy_webextract.label.clues import Clue
 from scrapy_webextract.label.labelling import Candidate, Labelling
 from scrapy_webextract.language import guess_language
@@ -15,7 +15,7 @@ _NOTICES = Phrases("metadata")
 _COPYRIGHT_TAIL = re.compile(
     r"(?:(?<=[.。!?)])\s?|\n\n)\(?(?:Crown )?(?:Copyright ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) \d{4})"
 )
-_EXPANDER = re.compile(rf"(?<=[.。…!?])\s?[\[(]?(?i:{any_of('expanders', 'metadata')})[\])]?$")
+_EXPANDER = re.compile(rf"(?<=[.。…!?]){LAST_CONTROL}")
 _CUT_OFF = ("...", "…", "[...]", "[…]")
 _TAIL = 400  # characters at the end in which keywords and a copyright line are looked for
 

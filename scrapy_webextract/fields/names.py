@@ -9,7 +9,7 @@ from scrapy_webextract.words import Phrases, table, words
 
 NAME_WORDS = Phrases("names")
 _RUN_TOGETHER_INITIALS = re.compile(r"(?:[A-Z]\.?){1,3}")
-_HAN = re.compile("[\u3400-\u9fff]+")
+HAN = re.compile("[\u3400-\u9fff]+")
 _PADDED_NAME = re.compile(r"\b([\u3400-\u9fff]) ([\u3400-\u9fff])(?![\u3400-\u9fff])")
 _LONGEST_NAME = 120
 _GROUP = NAME_WORDS["groups"]
@@ -28,7 +28,7 @@ def is_chinese_name(text: str) -> bool:
 
 def share_of_chinese_names(text: str) -> float:
     """Of a line's Chinese characters."""
-    pieces = _HAN.findall(_PADDED_NAME.sub(r"\1\2", text))
+    pieces = HAN.findall(_PADDED_NAME.sub(r"\1\2", text))
     return sum([len(piece) for piece in pieces if is_chinese_name(piece)]) / (sum(map(len, pieces)) or 1)
 
 

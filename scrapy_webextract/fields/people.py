@@ -8,7 +8,7 @@ from heapq import nlargest
 
 from scrapy_webextract.fields.byline import EDGE, LABELS, NOT_AUTHORS, Name, split_names
 from scrapy_webextract.fields.byline_markup import Byline, link_of
-from scrapy_webextract.fields.names import is_chinese_name, is_group, name_key, name_parts
+from scrapy_webextract.fields.names import HAN, is_chinese_name, is_group, name_key, name_parts
 from scrapy_webextract.label.clues import SHORT
 from scrapy_webextract.label.hints import HINTS, inline_hints
 from scrapy_webextract.label.labelling import Candidate, Labelling, bit_features
@@ -17,14 +17,14 @@ from scrapy_webextract.page import Node
 from scrapy_webextract.page.model import BOLD, BUTTON, HIDDEN, LINK
 from scrapy_webextract.text import tokens
 from scrapy_webextract.words import CUES, table
+from scrapy_webextract.words import words as word_list
 
 _PROFILE_LINK = re.compile(r"aut[he]?[ou]|profil|people|person|staff|user|contrib|writer|journalist|orcid|mailto", re.I)
 # Chinese reports name their writers in brackets, or before the word for "reports", at either end of a paragraph.
 _CREDIT_LINE = re.compile(r"[（(【\[][^（(【\[。]{2,60}?[）)】\]]|记者[^。，]{2,20}?(?=报道)|作者[:：][^。]{2,30}")
-_HAN = re.compile("[\u3400-\u9fff]+")
 _BY_CUES, _AUTHOR_CUES, _NOT_BY = CUES["by author"], CUES["author"], ~CUES["by"]
 _AUTHOR_HINT, _OTHER_PEOPLE = HINTS["author"], HINTS["reference"] | HINTS["comment"] | HINTS["related"]
-_PARTICLES = frozenset(table("names")["particles"])
+_PARTICLES = word_list("names", "particles")
 _SURE = 0.05
 _MOST_DOUBTFUL_BLOCKS = 5
 _MOST_DOUBTFUL_NAMES = 5  # in a block that is hardly a byline
@@ -95,9 +95,9 @@ def name_features(labelling: Labelling, name: str) -> dict[str, float]:
 
 def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str], text: str) -> bool:
     """Chinese has no capitals to tell names by, so one needs a family name, a label or a tag."""
-    if not _HAN.fullmatch(name.text):
+    if not HAN.fullmatch(name.text):
         return name.text.lower().endswith((".com", ".cn", ".net"))
-    if name.text[0] in "万千百余多" and text[name.start - 1 : name.start].isdigit():  # part of a number
+    if name.text[0] in table("names")["magnitudes"] and text[name.start - 1 : name.start].isdigit():  # part of a number
         return True
     is_labelled = (name.first_after_label and name.label & _BY_CUES) or inherited & _BY_CUES
     if is_labelled or is_chinese_name(name.text):

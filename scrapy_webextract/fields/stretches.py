@@ -25,7 +25,8 @@ LABEL = re.compile(
     rf"[\[【(]?(?:内容|中文)?(?i:{any_of('abstract')})"
     r"(?:\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[\u3400-\u9fff]))"
 )
-_TEASER = re.compile(rf"(?:…|\.\.\.)\s?[\[(]?(?i:{any_of('expanders', 'metadata')})[\])]?$")
+LAST_CONTROL = rf"\s?[\[(]?(?i:{any_of('expanders', 'metadata')})[\])]?$"  # such as "Read more"
+_TEASER = re.compile(rf"(?:…|\.\.\.){LAST_CONTROL}")
 KEYWORD_TAIL = re.compile(rf"(?<=[.。\s])[\[【]?(?i:{any_of('keywords')})\s?[:：】\]—]")
 
 
