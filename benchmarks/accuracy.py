@@ -13,10 +13,10 @@ from dataclasses import asdict
 from pathlib import Path
 from statistics import mean
 
-from scrapy_webextract.article import MAIN_FIELDS, Article
-from scrapy_webextract.extraction import analyse_evidence
-from scrapy_webextract.label.model import load_model
-from scrapy_webextract.options import Options
+from scrapy_webextract.core.article import MAIN_FIELDS, Article
+from scrapy_webextract.core.extraction import analyse_evidence
+from scrapy_webextract.core.label.model import load_model
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.examples import Example, read_corpus
 from scrapy_webextract.training.judging import is_right
 from scrapy_webextract.training.samples import Sample, rendered

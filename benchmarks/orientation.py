@@ -17,14 +17,14 @@ from statistics import mean
 from time import process_time
 from typing import get_args
 
-from scrapy_webextract.extraction import extract_document
-from scrapy_webextract.options import Glyph, Options
-from scrapy_webextract.page import Box, Document, Page, build_page
-from scrapy_webextract.page.document import SUFFIX
-from scrapy_webextract.segment import segment
-from scrapy_webextract.segment.areas import Areas
-from scrapy_webextract.segment.orientation import WAVELENGTH, orient
-from scrapy_webextract.text import squeezed
+from scrapy_webextract.core.extraction import extract_document
+from scrapy_webextract.core.options import Glyph, Options
+from scrapy_webextract.core.page import Box, Document, Page, build_page
+from scrapy_webextract.core.page.document import SUFFIX
+from scrapy_webextract.core.segment import segment
+from scrapy_webextract.core.segment.areas import Areas
+from scrapy_webextract.core.segment.orientation import WAVELENGTH, orient
+from scrapy_webextract.core.text import squeezed
 
 Children = list[tuple[Box, int]]
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scrapy_webextract.addon import Addon
-    from scrapy_webextract.article import Article
-    from scrapy_webextract.extraction import extract
+    from scrapy_webextract.core.article import Article
+    from scrapy_webextract.core.extraction import extract
     from scrapy_webextract.items import ArticleItem
 
 __all__ = ["Addon", "Article", "ArticleItem", "extract"]
 
 # Imported on first use, so that `extract` needs neither Scrapy nor Playwright, and `scrapy` commands no numpy.
-_MODULES = {"Addon": "addon", "Article": "article", "ArticleItem": "items", "extract": "extraction"}
+_MODULES = {"Addon": "addon", "Article": "core.article", "ArticleItem": "items", "extract": "core.extraction"}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from scrapy_webextract.article import Article
+from scrapy_webextract.core.article import Article
 from scrapy_webextract.items import ArticleItem, fill
 from scrapy_webextract.responses import http_error
 

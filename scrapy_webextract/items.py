@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from itemadapter import ItemAdapter
 from scrapy import Field, Item
 
-from scrapy_webextract.article import Article
+from scrapy_webextract.core.article import Article
 
 ItemT = TypeVar("ItemT")
 FIELDS = tuple(field.name for field in dataclasses.fields(Article))

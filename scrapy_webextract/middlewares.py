@@ -10,7 +10,7 @@ from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from scrapy_webextract.browser.handler import RenderHandler
 from scrapy_webextract.browser.redirects import follow
-from scrapy_webextract.render_need import has_substance
+from scrapy_webextract.core.render_need import has_substance
 from scrapy_webextract.responses import refusal
 from scrapy_webextract.service import Service
 from scrapy_webextract.settings import RenderMode, render_mode

@@ -4,7 +4,7 @@ from typing import Any
 
 from scrapy.http import HtmlResponse, Response
 
-from scrapy_webextract.article import Article
+from scrapy_webextract.core.article import Article
 
 _CHALLENGES = (403, 503)
 

@@ -12,12 +12,12 @@ from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.utils.asyncio import is_asyncio_available
 
-from scrapy_webextract.article import Article
-from scrapy_webextract.page import Document
-from scrapy_webextract.pool import WorkerError, WorkerPool
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.page import Document
 from scrapy_webextract.responses import RenderedResponse, refusal
 from scrapy_webextract.settings import Config
-from scrapy_webextract.worker import Job, Outcome
+from scrapy_webextract.workers.pool import WorkerError, WorkerPool
+from scrapy_webextract.workers.worker import Job, Outcome
 
 logger = logging.getLogger(__name__)
 

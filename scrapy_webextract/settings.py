@@ -10,7 +10,7 @@ from scrapy.settings import BaseSettings
 
 from scrapy_webextract.browser.chromium import Chromium
 from scrapy_webextract.browser.visit import Patience
-from scrapy_webextract.options import Options
+from scrapy_webextract.core.options import Options
 
 RenderMode = Literal["always", "auto", "never"]
 

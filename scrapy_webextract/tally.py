@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, get_args
 from urllib.parse import urlsplit
 
-from scrapy_webextract.article import Article, Status
+from scrapy_webextract.core.article import Article, Status
 
 DUPLICATE = "duplicate"  # the journals spider's own status: the input led to an article that has a row already
 STATUSES = (*get_args(Status), DUPLICATE)

@@ -2,7 +2,7 @@
 
 import json
 
-from scrapy_webextract.page import Document
+from scrapy_webextract.core.page import Document
 
 
 def text(box, words="Some words", lines=None, tag="p"):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_webextract import extract
-from scrapy_webextract.page import builder
+from scrapy_webextract.core.page import builder
 
 seeded = settings(derandomize=True, deadline=None, max_examples=120, database=None)
 TEXTS = {

@@ -8,10 +8,10 @@ import pytest
 from support.pages import ABSTRACT, AUTHORS, BODY, TITLE, content, page
 
 from scrapy_webextract import Article, extract
-from scrapy_webextract.citation import add_citation
-from scrapy_webextract.citation.people import split_name
-from scrapy_webextract.metadata import read_metadata
-from scrapy_webextract.page import Document, build_page
+from scrapy_webextract.core.fields.citation import add_citation
+from scrapy_webextract.core.fields.citation.people import split_name
+from scrapy_webextract.core.metadata import read_metadata
+from scrapy_webextract.core.page import Document, build_page
 
 URL = "https://journal.example/articles/4417"
 REFERENCES = (
@@ -322,7 +322,7 @@ def test_three_thousand_authors():
 
 def test_usual_names_do_not_import_the_name_parser():
     code = (
-        "import sys; from scrapy_webextract.citation.people import split_name;"
+        "import sys; from scrapy_webextract.core.fields.citation.people import split_name;"
         "print(split_name('Sanne van der Meer')[1], 'nameparser' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "van der Meer False"

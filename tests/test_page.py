@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.page import Document, build_page
-from scrapy_webextract.text import shape, tokens
+from scrapy_webextract.core.page import Document, build_page
+from scrapy_webextract.core.text import shape, tokens
 
 
 def texts(html):

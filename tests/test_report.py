@@ -8,13 +8,13 @@ from parsel import Selector
 from playwright.sync_api import sync_playwright
 from support.pages import ABSTRACT, AUTHORS, BODY, TITLE, content, page
 
-from scrapy_webextract.article import AuthorDetails
 from scrapy_webextract.browser.chromium import Chromium
 from scrapy_webextract.browser.standalone import Renderer
 from scrapy_webextract.cli import main
-from scrapy_webextract.extraction import analyse
-from scrapy_webextract.options import Options
-from scrapy_webextract.page import Document
+from scrapy_webextract.core.article import AuthorDetails
+from scrapy_webextract.core.extraction import analyse
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import Document
 from scrapy_webextract.report import write_report
 
 

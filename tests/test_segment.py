@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from layouts import element, hidden, image, random_children, rendered, text, three_columns
 
-from scrapy_webextract.page import Document, build_page
-from scrapy_webextract.segment import segment
-from scrapy_webextract.segment.areas import Areas
-from scrapy_webextract.segment.glyphs import redraw
-from scrapy_webextract.segment.orientation import orient
+from scrapy_webextract.core.page import Document, build_page
+from scrapy_webextract.core.segment import segment
+from scrapy_webextract.core.segment.areas import Areas
+from scrapy_webextract.core.segment.glyphs import redraw
+from scrapy_webextract.core.segment.orientation import orient
 
 GLYPHS = ["cross", "ellipse", "polygon"]
 

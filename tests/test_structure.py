@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_webextract import extract
-from scrapy_webextract.options import TITLE_WEIGHTS, Options
-from scrapy_webextract.page import Document, build_page
-from scrapy_webextract.structure import find_structure
+from scrapy_webextract.core.options import TITLE_WEIGHTS, Options
+from scrapy_webextract.core.page import Document, build_page
+from scrapy_webextract.core.structure import find_structure
 
 SENTENCE = "The survey counted nesting pairs along the northern cliffs in each of nine summers."
 PARAGRAPH = " ".join([SENTENCE] * 3)

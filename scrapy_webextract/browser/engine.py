@@ -10,7 +10,7 @@ from playwright.async_api import Browser
 from scrapy_webextract.browser.chromium import launch_failure
 from scrapy_webextract.browser.lane import GRACE, Lane
 from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
-from scrapy_webextract.page.limits import MAX_BYTES
+from scrapy_webextract.core.page.limits import MAX_BYTES
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from scrapy_webextract.browser.chromium import BrowserError, Chromium
 from scrapy_webextract.browser.engine import Engine, close_browser
 from scrapy_webextract.browser.network import Rules, reaches
 from scrapy_webextract.browser.visit import Patience, Rendered, RenderError, Visit
-from scrapy_webextract.page import Document
+from scrapy_webextract.core.page import Document
 
 __all__ = ["BrowserError", "RenderError", "Rendered", "Renderer"]
 

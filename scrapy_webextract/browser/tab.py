@@ -11,8 +11,8 @@ from playwright.async_api import CDPSession, Error, Page, Request
 
 from scrapy_webextract.browser.network import origin
 from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.limits import MAX_BYTES
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.limits import MAX_BYTES
 
 _WATCH, _READ, _CAPTURE = (
     Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("watch.js", "read.js", "capture.js")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scrapy_webextract.browser.network import Rules
-from scrapy_webextract.page import Document
+from scrapy_webextract.core.page import Document
 
 Cookie = dict[str, Any]  # in Playwright's form
 

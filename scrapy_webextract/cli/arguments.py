@@ -6,8 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
+from scrapy_webextract.core.options import Glyph, Options
 from scrapy_webextract.exporters import WRITERS
-from scrapy_webextract.options import Glyph, Options
 
 _EXIT_CODES = """exit codes:
   0    done
@@ -59,7 +59,7 @@ def options_from(arguments: Namespace) -> Options:
     given: dict[str, Any] = {f.name: value for f in fields(Options) if (value := getattr(arguments, f.name, None))}
     options = Options(**given)
     if options.method == "crf":
-        from scrapy_webextract.label.model import load_model
+        from scrapy_webextract.core.label.model import load_model
 
         load_model(options.model)
     return options

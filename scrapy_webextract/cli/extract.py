@@ -9,13 +9,13 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from typing import Any
 
-from scrapy_webextract.article import Article
 from scrapy_webextract.cli.arguments import options_from
 from scrapy_webextract.cli.sources import Source, Sources
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.extraction import extract_document
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.exporters import WRITERS
 from scrapy_webextract.exporters.writer import Writer
-from scrapy_webextract.extraction import extract_document
-from scrapy_webextract.options import Options
 from scrapy_webextract.tally import UNREAD, Tally
 
 _FEW_PAGES = 24  # are done before workers would have started

@@ -4,15 +4,15 @@ import asyncio
 import sys
 from argparse import Namespace
 
-from scrapy_webextract.article import Article
 from scrapy_webextract.cli.arguments import options_from
 from scrapy_webextract.cli.reader import Reader
 from scrapy_webextract.cli.sources import Source, Sources
-from scrapy_webextract.extraction import Analysis, analyse
-from scrapy_webextract.options import Options
-from scrapy_webextract.page import Document, LimitError, Page
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.extraction import Analysis, analyse
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import Document, LimitError, Page
+from scrapy_webextract.core.structure import Structure
 from scrapy_webextract.report import write_report
-from scrapy_webextract.structure import Structure
 
 
 def run(arguments: Namespace) -> bool:

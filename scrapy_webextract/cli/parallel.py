@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from scrapy_webextract.article import Article
 from scrapy_webextract.cli.reader import Reader
 from scrapy_webextract.cli.sources import Source, Sources
-from scrapy_webextract.options import Options
-from scrapy_webextract.pool import WorkerError, WorkerPool
-from scrapy_webextract.worker import Job
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.workers.pool import WorkerError, WorkerPool
+from scrapy_webextract.workers.worker import Job
 
 _PAGES_AHEAD = 16  # for each process; bounds the memory that waits behind a slow page
 _MOST_TABS = 16

@@ -9,9 +9,9 @@ from contextlib import AsyncExitStack
 from threading import Thread
 from typing import TYPE_CHECKING, Self
 
-from scrapy_webextract.article import Article
 from scrapy_webextract.cli.sources import Source
-from scrapy_webextract.page import Document
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.page import Document
 
 if TYPE_CHECKING:
     from scrapy_webextract.browser.standalone import Renderer

@@ -2,9 +2,9 @@
 
 import re
 
-from scrapy_webextract.article import Article
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.limits import MAX_BYTES
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.limits import MAX_BYTES
 
 _MARKUP = re.compile(r"\A[\s\ufeff]*+<|<(?:html|body|div|p)[\s>]", re.IGNORECASE)
 _MHTML = re.compile(rb"[\w-]+: .*?^Content-Type: *multipart/related", re.IGNORECASE | re.DOTALL | re.MULTILINE)

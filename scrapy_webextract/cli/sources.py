@@ -13,11 +13,11 @@ from functools import partial
 from io import BufferedIOBase
 from pathlib import Path
 
-from scrapy_webextract.article import Article
 from scrapy_webextract.cli.saved import saved_page
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.document import SUFFIX
-from scrapy_webextract.page.limits import MAX_BYTES
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.document import SUFFIX
+from scrapy_webextract.core.page.limits import MAX_BYTES
 
 STANDARD_INPUT = "-"
 _PAGE_NAME = re.compile(r"\.(?:[sx]?html?|mht|mhtml|webarchive)(?:\.gz)?$", re.IGNORECASE)

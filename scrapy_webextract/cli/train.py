@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from scrapy_webextract.cli.evaluate import print_evaluation
-from scrapy_webextract.options import Options
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.corrections import load_examples
 from scrapy_webextract.training.user import Group, evaluate, teach
 

@@ -16,9 +16,9 @@ from w3lib.url import safe_url_string
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from scrapy_webextract.article import Article
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.limits import MAX_BYTES
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.limits import MAX_BYTES
 from scrapy_webextract.responses import refusal
 
 _USER_AGENT = "webextract"

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scrapy_webextract.citation.people import split_name
+from scrapy_webextract.core.fields.citation.people import split_name
+from scrapy_webextract.core.text import tokens
 from scrapy_webextract.exporters.writer import Row, Writer
-from scrapy_webextract.text import tokens
 
 _DATE = re.compile(r"([0-9]{4})(?:-(0[1-9]|1[0-2])(?:-([0-3][0-9]))?)?")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")

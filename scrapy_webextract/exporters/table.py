@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
-from scrapy_webextract.article import Article
+from scrapy_webextract.core.article import Article
 from scrapy_webextract.exporters.writer import Row, Writer, json_line
 
 ARTICLE_COLUMNS = tuple(field.name for field in fields(Article))

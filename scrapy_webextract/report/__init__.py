@@ -1,7 +1,7 @@
 """One self-contained HTML page on why a page gave its answer. It has no script and requests nothing."""
 
-from scrapy_webextract.extraction import Analysis
-from scrapy_webextract.options import Options
+from scrapy_webextract.core.extraction import Analysis
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.report.answer import answer_section
 from scrapy_webextract.report.cuts import cuts_section
 from scrapy_webextract.report.labels import blocks_section, candidates_section

@@ -2,8 +2,8 @@
 
 from dataclasses import fields
 
-from scrapy_webextract.article import MAIN_FIELDS, Article, AuthorDetails
-from scrapy_webextract.extraction import Analysis
+from scrapy_webextract.core.article import MAIN_FIELDS, Article, AuthorDetails
+from scrapy_webextract.core.extraction import Analysis
 from scrapy_webextract.report.markup import Content, Markup, chip, meter, row, section, shortened, table, tag
 
 _SHOWN_ELSEWHERE = (*MAIN_FIELDS, "url", "status", "reason", "author_details", "confidence")

@@ -1,10 +1,10 @@
 """Method A: each node on the way to the main column, redrawn, with its orientation and its cut."""
 
-from scrapy_webextract.options import Glyph
-from scrapy_webextract.page import Box
+from scrapy_webextract.core.options import Glyph
+from scrapy_webextract.core.page import Box
+from scrapy_webextract.core.segment import Cut, Segmentation
+from scrapy_webextract.core.segment.glyphs import redraw
 from scrapy_webextract.report.markup import Markup, meter, rectangle, section, tag
-from scrapy_webextract.segment import Cut, Segmentation
-from scrapy_webextract.segment.glyphs import redraw
 
 
 def cuts_section(segmentation: Segmentation | None, glyph: Glyph) -> Markup | None:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from scrapy_webextract.extraction import Analysis
-from scrapy_webextract.fields.reading import Reading
-from scrapy_webextract.label.labelling import Candidate, Labelling
-from scrapy_webextract.label.prelabels import LABELS
+from scrapy_webextract.core.extraction import Analysis
+from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.label.labelling import Candidate, Labelling
+from scrapy_webextract.core.label.prelabels import LABELS
 from scrapy_webextract.report.markup import (
     Content,
     Markup,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from scrapy_webextract.page import Box, Node
+from scrapy_webextract.core.page import Box, Node
 
 Content = str | Iterable["Content"] | None
 

@@ -4,13 +4,13 @@ import struct
 from base64 import b64encode
 from collections.abc import Iterator
 
-from scrapy_webextract.extraction import Analysis
-from scrapy_webextract.options import Glyph
-from scrapy_webextract.page import Block, Box, Page
+from scrapy_webextract.core.extraction import Analysis
+from scrapy_webextract.core.options import Glyph
+from scrapy_webextract.core.page import Block, Box, Page
+from scrapy_webextract.core.segment import Segmentation
+from scrapy_webextract.core.segment.areas import Areas, around
 from scrapy_webextract.report.cuts import glyph_path
 from scrapy_webextract.report.markup import Markup, rectangle, section, shortened, tag
-from scrapy_webextract.segment import Segmentation
-from scrapy_webextract.segment.areas import Areas, around
 
 _LARGEST_OUTLINE = (2600, 16_000)  # pixels
 _PADDING = 4

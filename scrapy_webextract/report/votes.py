@@ -2,8 +2,8 @@
 
 from heapq import nlargest
 
-from scrapy_webextract.extraction import Analysis
-from scrapy_webextract.options import Options
+from scrapy_webextract.core.extraction import Analysis
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.report.markup import Markup, meter, row, section, selector, shortened, table, tag
 
 _MOST_ROWS = 6

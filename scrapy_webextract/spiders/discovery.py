@@ -10,8 +10,10 @@ from urllib.parse import urlsplit
 from lxml import etree
 from lxml.html import HtmlElement
 
-from scrapy_webextract.fields.other_titles import NUMBERED_ISSUE
-from scrapy_webextract.inputs.addresses import Address, addresses_within, parse_address, url_identity
+from scrapy_webextract.core.fields.other_titles import NUMBERED_ISSUE
+from scrapy_webextract.core.text import squeezed, tokens
+from scrapy_webextract.core.text.words import Phrases
+from scrapy_webextract.sources.addresses import Address, addresses_within, parse_address, url_identity
 from scrapy_webextract.spiders.links import (
     LINK_WORDS,
     Links,
@@ -22,8 +24,6 @@ from scrapy_webextract.spiders.links import (
     same_site,
     shape,
 )
-from scrapy_webextract.text import squeezed, tokens
-from scrapy_webextract.words import Phrases
 
 _STATUS = Phrases("status")
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary", "doc-bibliography", "dialog")

@@ -13,14 +13,15 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.utils.url import url_is_from_any_domain
 from twisted.python.failure import Failure
 
-from scrapy_webextract.article import Article
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.fields.other_titles import is_issue
+from scrapy_webextract.core.page import LimitError
+from scrapy_webextract.core.text import squeezed
 from scrapy_webextract.errbacks import failure_item
-from scrapy_webextract.fields.other_titles import is_issue
-from scrapy_webextract.inputs.addresses import Address, url_identity, web_url
-from scrapy_webextract.inputs.job import Input, Job, read_job
 from scrapy_webextract.items import ArticleItem
-from scrapy_webextract.page import LimitError
 from scrapy_webextract.service import article_of
+from scrapy_webextract.sources.addresses import Address, url_identity, web_url
+from scrapy_webextract.sources.job import Input, Job, read_job
 from scrapy_webextract.spiders.claims import Claims
 from scrapy_webextract.spiders.discovery import links_in_html
 from scrapy_webextract.spiders.feeds import is_rendered_feed, links_in_feed
@@ -29,7 +30,6 @@ from scrapy_webextract.spiders.links import Links
 from scrapy_webextract.spiders.listings import may_be_front_page
 from scrapy_webextract.spiders.trail import CARRIED_LINKS, Step, Trail
 from scrapy_webextract.tally import DUPLICATE
-from scrapy_webextract.text import squeezed
 
 
 class JournalItem(ArticleItem):

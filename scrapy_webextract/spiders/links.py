@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
 
-from scrapy_webextract.inputs.addresses import Address, parse_address, web_url
-from scrapy_webextract.text import squeezed
-from scrapy_webextract.words import table
+from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.core.text.words import table
+from scrapy_webextract.sources.addresses import Address, parse_address, web_url
 
 LINK_WORDS = {name: frozenset(map(squeezed, phrases)) for name, phrases in table("links").items()}
 

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
-from scrapy_webextract.article import Article
-from scrapy_webextract.text import squeezed
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.text import squeezed
 
 _LONGEST_BLURB = 3000  # characters
 _FRONT_DOOR = re.compile(r"(?:/[a-z.]*+[-_]?[a-z.]*+){0,3}", re.IGNORECASE)  # no number, and no title in words

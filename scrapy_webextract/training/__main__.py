@@ -4,7 +4,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from scrapy_webextract.label.model import SHIPPED
+from scrapy_webextract.core.label.model import SHIPPED
 from scrapy_webextract.training.captures import render_missing
 from scrapy_webextract.training.composing import COMPOSED, WEIGHT, compose
 from scrapy_webextract.training.examples import read_corpus

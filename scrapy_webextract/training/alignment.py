@@ -2,19 +2,19 @@
 
 from collections import Counter
 
-from scrapy_webextract.fields.byline import split_names
-from scrapy_webextract.fields.byline_markup import Byline
-from scrapy_webextract.fields.names import name_key, name_parts
-from scrapy_webextract.label.clues import SHORT, Clue
-from scrapy_webextract.label.evidence import Evidence
-from scrapy_webextract.label.hints import HINTS
-from scrapy_webextract.label.prelabels import ABSTRACT, AFTER, BEFORE, BETWEEN, BODY, BYLINE, DATE, TITLE
-from scrapy_webextract.page.blocks import plain
-from scrapy_webextract.page.model import HEADING, HIDDEN, NAV, PRE
-from scrapy_webextract.text import tokens
+from scrapy_webextract.core.fields.byline import split_names
+from scrapy_webextract.core.fields.byline_markup import Byline
+from scrapy_webextract.core.fields.names import name_key, name_parts
+from scrapy_webextract.core.label.clues import SHORT, Clue
+from scrapy_webextract.core.label.evidence import Evidence
+from scrapy_webextract.core.label.hints import HINTS
+from scrapy_webextract.core.label.prelabels import ABSTRACT, AFTER, BEFORE, BETWEEN, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.core.page.blocks import plain
+from scrapy_webextract.core.page.model import HEADING, HIDDEN, NAV, PRE
+from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.words import CUES
 from scrapy_webextract.training.examples import Expected
 from scrapy_webextract.training.judging import is_named, is_right, overlap, runs
-from scrapy_webextract.words import CUES
 
 UNKNOWN = -1
 _OTHER = -2  # boilerplate, until it is known where it stands

@@ -7,11 +7,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from scrapy_webextract.article import MAIN_FIELDS
+from scrapy_webextract.core.article import MAIN_FIELDS
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.document import SUFFIX
 from scrapy_webextract.exporters.table import cell_text
-from scrapy_webextract.inputs.lists import read_rows
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.sources.lists import read_rows
 from scrapy_webextract.tally import STATUSES, UNREAD
 from scrapy_webextract.training.examples import Example, Expected
 

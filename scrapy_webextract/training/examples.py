@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.document import SUFFIX
 
 # Field -> its right value. A field that is absent is not known; one that is None is known to be empty.
 # `date` is a list of acceptable dates. `with` and `without` are snippets that the body must and must not hold.

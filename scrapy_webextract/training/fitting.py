@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 
-from scrapy_webextract.label.crf import Floats
-from scrapy_webextract.label.prelabels import LABELS
-from scrapy_webextract.label.trees import LEAVES, Trees
+from scrapy_webextract.core.label.crf import Floats
+from scrapy_webextract.core.label.prelabels import LABELS
+from scrapy_webextract.core.label.trees import LEAVES, Trees
 from scrapy_webextract.training.alignment import UNKNOWN
 
 Sequence = tuple[list[list[str]], list[int]]  # the attributes and the label of each block

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from scrapy_webextract.label.evidence import Evidence
-from scrapy_webextract.page.document import SUFFIX
+from scrapy_webextract.core.label.evidence import Evidence
+from scrapy_webextract.core.page.document import SUFFIX
 from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.examples import Example, Expected
 from scrapy_webextract.training.variations import plan_changes, varied

@@ -15,16 +15,16 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from scrapy_webextract.garbage import paused_collection
-from scrapy_webextract.label.attributes import block_attributes
-from scrapy_webextract.label.crf import Crf
-from scrapy_webextract.label.evidence import Evidence
-from scrapy_webextract.label.labelling import Labelling
-from scrapy_webextract.label.lexicon import LEAST_SITES, Lexicon, Usage
-from scrapy_webextract.label.model import Model, load_model
-from scrapy_webextract.label.prelabels import AFTER, BEFORE, BETWEEN, BODY
-from scrapy_webextract.label.trees import Trees, named_columns
-from scrapy_webextract.label.wording import read_wording, topic_of, topic_passages
+from scrapy_webextract.core.garbage import paused_collection
+from scrapy_webextract.core.label.attributes import block_attributes
+from scrapy_webextract.core.label.crf import Crf
+from scrapy_webextract.core.label.evidence import Evidence
+from scrapy_webextract.core.label.labelling import Labelling
+from scrapy_webextract.core.label.lexicon import LEAST_SITES, Lexicon, Usage
+from scrapy_webextract.core.label.model import Model, load_model
+from scrapy_webextract.core.label.prelabels import AFTER, BEFORE, BETWEEN, BODY
+from scrapy_webextract.core.label.trees import Trees, named_columns
+from scrapy_webextract.core.label.wording import read_wording, topic_of, topic_passages
 from scrapy_webextract.training.composing import COMPOSED
 from scrapy_webextract.training.examples import is_paper
 from scrapy_webextract.training.fitting import fit_crf, fit_trees

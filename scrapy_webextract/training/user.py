@@ -7,18 +7,18 @@ from typing import Any
 
 from tqdm import tqdm
 
-from scrapy_webextract.article import MAIN_FIELDS, Article
-from scrapy_webextract.extraction import analyse_evidence, extract_document
-from scrapy_webextract.fields.reading import Reading
-from scrapy_webextract.fields.taught import date_parts, name_parts
-from scrapy_webextract.label.crf import Crf
-from scrapy_webextract.label.evidence import Evidence, gather_evidence
-from scrapy_webextract.label.labelling import Labelling
-from scrapy_webextract.label.lessons import lesson_attributes, likeness, template_of
-from scrapy_webextract.label.model import Lesson, Model, load_model
-from scrapy_webextract.label.prelabels import BEFORE, BYLINE, DATE
-from scrapy_webextract.options import Options
-from scrapy_webextract.page import build_page
+from scrapy_webextract.core.article import MAIN_FIELDS, Article
+from scrapy_webextract.core.extraction import analyse_evidence, extract_document
+from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.fields.taught import date_parts, name_parts
+from scrapy_webextract.core.label.crf import Crf
+from scrapy_webextract.core.label.evidence import Evidence, gather_evidence
+from scrapy_webextract.core.label.labelling import Labelling
+from scrapy_webextract.core.label.lessons import lesson_attributes, likeness, template_of
+from scrapy_webextract.core.label.model import Lesson, Model, load_model
+from scrapy_webextract.core.label.prelabels import BEFORE, BYLINE, DATE
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import build_page
 from scrapy_webextract.training.alignment import align
 from scrapy_webextract.training.examples import Example, Expected
 from scrapy_webextract.training.fitting import Sequence, fit_crf

@@ -11,12 +11,12 @@ import random
 from bisect import bisect_left
 from collections.abc import Collection
 
-from scrapy_webextract.label.evidence import Evidence, gather_evidence
-from scrapy_webextract.label.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
-from scrapy_webextract.options import Options
-from scrapy_webextract.page import Page, build_page
-from scrapy_webextract.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
-from scrapy_webextract.text import squeezed, tokens
+from scrapy_webextract.core.label.evidence import Evidence, gather_evidence
+from scrapy_webextract.core.label.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import Page, build_page
+from scrapy_webextract.core.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
+from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.examples import Example, Expected, is_paper
 

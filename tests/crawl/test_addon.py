@@ -9,8 +9,8 @@ from scrapy import Field
 from scrapy.settings import Settings
 
 from scrapy_webextract import Addon, Article, ArticleItem
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.middlewares import RenderMiddleware
-from scrapy_webextract.options import Options
 from scrapy_webextract.settings import Config
 
 
@@ -18,7 +18,7 @@ def config(**values):
     return Config.from_settings(Settings({f"WEBEXTRACT_{name}": value for name, value in values.items()}))
 
 
-@pytest.mark.parametrize("module", ["scrapy_webextract", "scrapy_webextract.worker"])
+@pytest.mark.parametrize("module", ["scrapy_webextract", "scrapy_webextract.workers.worker"])
 def test_the_core_imports_neither_scrapy_nor_playwright(module):
     code = f"import sys, {module}; print(sorted({{'scrapy', 'playwright'}} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

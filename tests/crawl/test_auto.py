@@ -5,7 +5,7 @@ from support.crawling import Crawl
 from support.server import Server
 from support.unfinished import FINISHED, PAPERS, STORIES
 
-from scrapy_webextract.article import MAIN_FIELDS
+from scrapy_webextract.core.article import MAIN_FIELDS
 
 UNFINISHED = {
     **{f"/paper/{name}": html for name, html in PAPERS.items()},

@@ -165,7 +165,7 @@ def test_nothing_outlives_a_crawl_that_is_cut_short(server, start_crawl, how):
 SABOTAGE = """
 import os, sys, time
 if "serve()" in " ".join(sys.orig_argv):
-    from scrapy_webextract import worker
+    from scrapy_webextract.workers import worker
 
     def analyse(document, options, analyse=worker.analyse):
         if "/raises" in document.url:

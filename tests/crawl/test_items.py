@@ -10,9 +10,9 @@ from support.pages import BODY, PARAGRAPHS, TITLE, content, page
 from support.server import Reply, Server
 
 from scrapy_webextract import Article
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.document import SUFFIX
-from scrapy_webextract.page.limits import MAX_DEPTH
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.document import SUFFIX
+from scrapy_webextract.core.page.limits import MAX_DEPTH
 
 NEVER = {"WEBEXTRACT_RENDER": "never"}
 FIELDS = {field.name for field in fields(Article)}

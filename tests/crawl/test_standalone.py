@@ -6,7 +6,7 @@ from support.pages import TITLE, page
 from support.server import Reply
 
 from scrapy_webextract.browser.standalone import Renderer
-from scrapy_webextract.page import Document, build_page
+from scrapy_webextract.core.page import Document, build_page
 
 
 def render(*jobs, wait=20):

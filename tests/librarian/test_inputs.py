@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.inputs.addresses import Address, parse_address
-from scrapy_webextract.inputs.job import read_job
+from scrapy_webextract.sources.addresses import Address, parse_address
+from scrapy_webextract.sources.job import read_job
 
 DOI, URL = "10.5555/jes.2023.0114", "https://journal.example/a,b?x=1"
 OLD_DOI = "10.1002/(SICI)1097-0258(19980815)17:15<1661::AID-SIM968>3.0.CO;2-2"

@@ -10,10 +10,10 @@ from library import DEMO_SITE, PROJECT, QUICK, SPIDER, paper
 
 from scrapy_webextract import extract
 from scrapy_webextract.cli import main
+from scrapy_webextract.core.label.model import SHIPPED
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.core.page.document import SUFFIX
 from scrapy_webextract.exporters import WRITERS
-from scrapy_webextract.label.model import SHIPPED
-from scrapy_webextract.page import Document
-from scrapy_webextract.page.document import SUFFIX
 from scrapy_webextract.training.corrections import load_examples
 
 FIELDS = ("title", "author", "date", "abstract")

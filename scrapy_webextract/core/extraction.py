@@ -1,0 +1,97 @@
+"""The way of a page through the core, which imports neither Scrapy nor Playwright."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.fields.assembly import assemble
+from scrapy_webextract.core.fields.body import write_body
+from scrapy_webextract.core.fields.citation import add_citation
+from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.fields.status import obstacle
+from scrapy_webextract.core.fields.taught import apply_lesson
+from scrapy_webextract.core.fields.title import title_text
+from scrapy_webextract.core.garbage import paused_collection
+from scrapy_webextract.core.label.evidence import Evidence, gather_evidence
+from scrapy_webextract.core.label.labelling import Labelling
+from scrapy_webextract.core.label.lessons import lesson_for
+from scrapy_webextract.core.label.model import Model, load_model
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import Document, LimitError, Page, build_page
+from scrapy_webextract.core.page.model import HIDDEN
+from scrapy_webextract.core.structure import Structure, find_structure
+
+if TYPE_CHECKING:
+    from scrapy_webextract.core.segment import Segmentation
+
+
+@dataclass
+class Analysis:
+    """An article together with everything that led to it."""
+
+    article: Article
+    page: Page
+    structure: Structure
+    segmentation: Segmentation | None = None
+    blocks: dict[str, list[int]] = field(default_factory=dict)  # field -> the indices of the blocks that show it
+    sources: dict[str, str] = field(default_factory=dict)  # field -> where its value was read
+    labelling: Labelling | None = None
+
+
+def extract(html: str | bytes, url: str | None = None, **options: Any) -> Article:
+    """The article on a page. The keywords are those of `Options`."""
+    return extract_document(Document.from_html(html, url), Options(**options))
+
+
+def extract_document(document: Document, options: Options) -> Article:
+    try:
+        with paused_collection():
+            return analyse(document, options).article
+    except LimitError as error:
+        return Article(document.url, "failed", str(error))
+
+
+def analyse(document: Document, options: Options) -> Analysis:
+    """Raises LimitError for a page that is too large or too deep."""
+    page = build_page(document)
+    if options.method == "structure":
+        return _by_structure(page, options)
+    return analyse_evidence(gather_evidence(page, options), options, load_model(options.model))
+
+
+def analyse_evidence(evidence: Evidence, options: Options, model: Model) -> Analysis:
+    page = evidence.page
+    if not evidence.clues:
+        return Analysis(_without_text(page, options), page, evidence.structure)
+    reading = Reading(labelling := Labelling(evidence, model))
+    if lesson := lesson_for(page, model.lessons):
+        apply_lesson(reading, lesson)
+    found = assemble(reading, options)
+    blocks = {name: [evidence.clues[p].block.index for p in positions] for name, positions in found.positions.items()}
+    if found.article.status == "ok":
+        title_index = next(iter(blocks.get("title", ())), None)
+        add_citation(found.article, page, evidence.metadata, title_index, blocks.get("author", []))
+    return Analysis(found.article, page, evidence.structure, evidence.segmentation, blocks, found.sources, labelling)
+
+
+def _without_text(page: Page, options: Options) -> Article:
+    verdict = None if options.assume_article else obstacle(page, is_signed=False)
+    return Article(page.url, *verdict or ())
+
+
+def _by_structure(page: Page, options: Options) -> Analysis:
+    structure = find_structure(page, options)
+    if not options.assume_article and (verdict := obstacle(page, is_signed=False)):
+        return Analysis(Article(page.url, *verdict), page, structure)
+    analysis = Analysis(article := Article(page.url), page, structure)
+    title = structure.titles[0][0] if structure.titles else None
+    if title:
+        article.title = title_text(title)
+        analysis.blocks["title"], analysis.sources["title"] = [title.index], "page"
+    in_root = page.blocks[structure.root.start : structure.root.end] if structure.root else []
+    if body := [block for block in in_root if block is not title and not block.within & HIDDEN]:
+        article.body = write_body(body, page.url, options)
+        analysis.blocks["body"], analysis.sources["body"] = [block.index for block in body], "page"
+    return analysis

@@ -1,0 +1,82 @@
+"""The article's keywords."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.fields.citation.surroundings import Surroundings
+from scrapy_webextract.core.metadata import Metadata, texts
+from scrapy_webextract.core.page import Block
+from scrapy_webextract.core.page.model import BOLD, HEADING, ITALIC, SUB, SUP
+
+_LONGEST_KEYWORD = 100
+_MOST_KEYWORDS = 60
+_LONGEST_LIST = 2000
+_OPENING = 3000  # characters of the body that can bear out keywords
+_STRONGEST, *_WEAKER = map(re.compile, (r"[;；·•|\n\t]| [/–—] ", r"[,，、،](?!\d)(?![^()]{0,60}\))", r"\. (?=[^\W\d])"))
+
+
+def split_keywords(values: Iterable[str]) -> list[str]:
+    """A single value is a list, parted by the strongest separator that it has."""
+    terms = [term for value in values for term in _STRONGEST.split(value) if term.strip()]
+    for separator in _WEAKER:
+        if len(terms) == 1:
+            terms = [term for term in separator.split(terms[0]) if term.strip()]
+    stripped = (" ".join(term.split()).strip(" .,;。；，") for term in terms)
+    return list({term.lower(): term for term in stripped if 1 < len(term) <= _LONGEST_KEYWORD}.values())
+
+
+def stated_keywords(metadata: Metadata) -> list[str]:
+    values = metadata.all("citation_keywords", "citation_keyword", "prism.keyword", "eprints.keywords", "news_keywords")
+    return split_keywords(values)
+
+
+def loose_keywords(metadata: Metadata, article: Article) -> list[str]:
+    """From tags that sites also fill with their own slogans: kept if the article's text bears half of them out."""
+    if terms := split_keywords(texts(metadata.work.get("keywords")) or metadata.all("article:tag")):
+        return terms
+    for name in ("keywords", "dc.subject"):
+        if len(terms := split_keywords(metadata.all(name))[:_MOST_KEYWORDS]) > 1:
+            text = f"{article.title or ''} {article.abstract or ''} {(article.body or '')[:_OPENING]}".lower()
+            if 2 * sum(term.lower() in text for term in terms) >= len(terms):
+                return terms
+    return []
+
+
+def shown_keywords(around: Surroundings) -> list[str]:
+    for block, value in around.labelled("keywords"):
+        if block.index <= around.anchor or len(value) > _LONGEST_LIST:
+            continue
+        terms = split_keywords(_marked_up_terms(block, value) or [value])
+        if value == block.text and len(terms) == 1:
+            terms = split_keywords(item.text for item in _list_from(block, around.blocks))
+        if 1 < len(terms) <= _MOST_KEYWORDS and (3 if value.isascii() else 1) < sum(map(len, terms)) / len(terms) < 50:
+            return terms
+    return []
+
+
+def _marked_up_terms(block: Block, value: str) -> list[str]:
+    """Keywords that are elements side by side, with nothing but space between them."""
+    if re.search(r"[;；,，·•]", value):
+        return []
+    terms = []
+    for node, runs in groupby(block.runs, lambda run: run[1]):
+        if (text := " ".join("".join(text for text, _ in runs).split())) and text in value:
+            if node is block.node or node.within & ~block.within & (ITALIC | SUB | SUP | BOLD):
+                return []
+            terms.append(text)
+    return terms
+
+
+def _list_from(first: Block, blocks: list[Block]) -> Iterable[Block]:
+    """A run of short blocks that are built alike."""
+    shape = (first.node.tag, first.node.depth, first.node.attrs.get("class", "").split()[:1])
+    top = first.node.parent
+    for block in blocks[first.index : first.index + _MOST_KEYWORDS]:
+        node = block.node
+        is_alike = (node.tag, node.depth, node.attrs.get("class", "").split()[:1]) == shape
+        in_list = node.parent is top or (node.parent and top and node.parent.parent is top.parent and top.tag == "li")
+        if not (is_alike and in_list) or len(block.text) > _LONGEST_KEYWORD or block.within & HEADING:
+            return
+        yield block

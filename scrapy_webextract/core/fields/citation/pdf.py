@@ -1,0 +1,66 @@
+"""The address of the article's PDF."""
+
+import re
+from urllib.parse import urljoin
+
+from scrapy_webextract.core.fields.citation.surroundings import Surroundings
+from scrapy_webextract.core.fields.citation.vocabulary import says
+from scrapy_webextract.core.page import Block, Node, Page
+
+_BETWEEN_IDENTIFIERS = re.compile(r"[/?&=#]|\.(?=[a-z]+(?:$|[.?]))")
+_MOST_LINKS = 40
+_TOO_LITTLE, _SURE = 2.0, 7.0  # scores
+
+
+def absolute(page: Page, href: str | None) -> str | None:
+    """None for anything but a web address."""
+    url = (href or "").strip()
+    if url and url[0] != "#" and not url.startswith(("http://", "https://")):
+        base = next((node.attrs.get("href", "") for node in page.nodes[:200] if node.tag == "base"), "")
+        try:
+            url = urljoin(urljoin(page.url or "", base), url)
+        except ValueError:
+            return None
+    return url if url.lower().startswith(("http://", "https://")) else None
+
+
+def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
+    own = [*_BETWEEN_IDENTIFIERS.split((around.page.url or "").split("/", 3)[-1]), (doi or "").partition("/")[2]]
+    identifiers = [name.lower() for name in own[:20] if len(name) > 3 and any(map(str.isdigit, name))]
+    best, best_score, tried = None, _TOO_LITTLE, 0
+    says_pdf, last_index = False, -1
+    for node, index in around.page.links:
+        if index != last_index and index < len(around.blocks):
+            says_pdf, last_index = len(text := around.blocks[index].text) < 200 and "pdf" in text.lower(), index
+        if (href := node.attrs.get("href")) and (says_pdf or "pdf" in href or "PDF" in href):
+            score = _score(node, index, around, identifiers)
+            if score > best_score and (url := absolute(around.page, href)) and url != around.page.url:
+                best, best_score = url, score
+            if (tried := tried + 1) == _MOST_LINKS or best_score >= _SURE:
+                break
+    return best
+
+
+def _score(link: Node, index: int, around: Surroundings, identifiers: list[str]) -> float:
+    href = link.attrs["href"].lower()
+    if link.tag == "link":
+        return 10 * (link.attrs.get("type") == "application/pdf")
+    words = f"{_text_of(link, around.blocks[index : index + 2])} {link.attrs.get('title', '')}".lower()
+    words = words.replace(around.title, "")
+    in_words, in_address = "pdf" in words, "pdf" in href
+    if not (in_words or in_address) or around.is_foreign(link) or says(f"{words} {href}", "other_file"):
+        return 0
+    is_own = any(name in href for name in identifiers)
+    is_cited = index > around.references_start or not all(map(around.is_own, around.blocks[index : index + 1]))
+    if is_cited and not is_own and len(words) > 30:
+        return 0
+    is_near = index - around.anchor > -30 and index < min(around.head_end + 60, around.references_start)
+    is_viewer = "epdf" in href or "+html" in href
+    return 2 * (in_words and len(words) < 80) + in_address + 3 * is_own + is_near - is_viewer / 2
+
+
+def _text_of(link: Node, blocks: list[Block]) -> str:
+    runs = (run for block in blocks for run in block.runs[:50])
+    return "".join(
+        text for text, node in runs if 0 <= node.index - link.index < 8 and link in node.lineage(link.parent)
+    )

@@ -1,0 +1,67 @@
+"""The word lists of data/words.toml, and finding their phrases in text."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from scrapy_webextract.core.text import tokens
+
+DATA = Path(__file__).parents[2] / "data"
+
+
+@cache
+def table(name: str) -> dict[str, tuple[str, ...]]:
+    """One table's lists, by name."""
+    return {key: tuple(phrase.strip() for phrase in value.split(",")) for key, value in _tables()[name].items()}
+
+
+@cache
+def words(name: str, key: str) -> frozenset[str]:
+    return frozenset(table(name)[key])
+
+
+@cache
+def _tables() -> dict[str, dict[str, str]]:
+    tables: dict[str, dict[str, str]] = {}
+    for file in sorted(DATA.rglob("*.toml")):
+        for name, lists in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            merged = tables.setdefault(name, {})
+            for key, phrases in lists.items():
+                merged[key] = f"{merged[key]}, {phrases}" if key in merged else phrases
+    return tables
+
+
+class Phrases:
+    """Tells which lists of a table have a phrase in a text. Each list is one bit: `phrases["abstract"]`."""
+
+    def __init__(self, name: str) -> None:
+        self.bits = {key: 1 << position for position, key in enumerate(table(name))}
+        self._by_first_word: dict[str, list[tuple[list[str], int]]] = {}
+        for key, phrases in table(name).items():
+            for phrase in filter(None, map(tokens, phrases)):
+                self._by_first_word.setdefault(phrase[0], []).append((phrase, self.bits[key]))
+
+    def __getitem__(self, keys: str) -> int:
+        """The bits of one list, or of several parted by spaces."""
+        return sum(self.bits[key] for key in keys.split())
+
+    def within(self, text_tokens: Sequence[str]) -> int:
+        found, index = 0, self._by_first_word
+        for position, word in enumerate(text_tokens):
+            if word in index:
+                for phrase, bit in index[word]:
+                    if len(phrase) == 1 or text_tokens[position : position + len(phrase)] == phrase:
+                        found |= bit
+        return found
+
+    def opening(self, text_tokens: Sequence[str]) -> tuple[int, int]:
+        """The lists with the longest phrase that opens the text, and that phrase's length in tokens."""
+        found = longest = 0
+        for phrase, bit in self._by_first_word.get(text_tokens[0], ()) if text_tokens else ():
+            if len(phrase) >= longest and text_tokens[: len(phrase)] == phrase:
+                found, longest = (found if len(phrase) == longest else 0) | bit, len(phrase)
+        return found, longest
+
+
+CUES = Phrases("cues")
