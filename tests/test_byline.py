@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.core.fields.byline import NOT_AUTHORS, split_names
 from scrapy_webextract.core.fields.byline_markup import Byline
-from scrapy_webextract.core.fields.date_text import DateReader
-from scrapy_webextract.core.fields.names import same_person, usual_form
 from scrapy_webextract.core.page import Document, build_page
+from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names
+from scrapy_webextract.core.text.dates import DateReader
+from scrapy_webextract.core.text.names import same_person, usual_form
 
 
 def names(markup, language="en"):

@@ -5,7 +5,7 @@ from babel.dates import format_date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.core.fields.date_text import DateReader
+from scrapy_webextract.core.text.dates import DateReader
 
 LANGUAGES = ["en", "zh", "de", "fr", "es", "pt", "it", "ru", "ja", "ko", "nl", "pl"]
 

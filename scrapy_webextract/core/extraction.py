@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.assembly import assemble
-from scrapy_webextract.core.fields.body import write_body
+from scrapy_webextract.core.fields.body.writing import write_body
 from scrapy_webextract.core.fields.citation import add_citation
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.status import obstacle

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from lxml import etree
 from lxml.html import HtmlElement
 
-from scrapy_webextract.core.fields.other_titles import NUMBERED_ISSUE
 from scrapy_webextract.core.text import squeezed, tokens
+from scrapy_webextract.core.text.page_titles import NUMBERED_ISSUE
 from scrapy_webextract.core.text.words import Phrases
 from scrapy_webextract.sources.addresses import Address, addresses_within, parse_address, url_identity
 from scrapy_webextract.spiders.links import (

@@ -14,9 +14,9 @@ from scrapy.utils.url import url_is_from_any_domain
 from twisted.python.failure import Failure
 
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.fields.other_titles import is_issue
 from scrapy_webextract.core.page import LimitError
 from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.core.text.page_titles import is_issue
 from scrapy_webextract.errbacks import failure_item
 from scrapy_webextract.items import ArticleItem
 from scrapy_webextract.service import article_of

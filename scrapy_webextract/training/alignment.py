@@ -2,16 +2,15 @@
 
 from collections import Counter
 
-from scrapy_webextract.core.fields.byline import split_names
 from scrapy_webextract.core.fields.byline_markup import Byline
-from scrapy_webextract.core.fields.names import name_key, name_parts
 from scrapy_webextract.core.label.clues import SHORT, Clue
 from scrapy_webextract.core.label.evidence import Evidence
 from scrapy_webextract.core.label.hints import HINTS
 from scrapy_webextract.core.label.prelabels import ABSTRACT, AFTER, BEFORE, BETWEEN, BODY, BYLINE, DATE, TITLE
-from scrapy_webextract.core.page.blocks import plain
 from scrapy_webextract.core.page.model import HEADING, HIDDEN, NAV, PRE
-from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text import plain, tokens
+from scrapy_webextract.core.text.bylines import split_names
+from scrapy_webextract.core.text.names import name_key, name_parts
 from scrapy_webextract.core.text.words import CUES
 from scrapy_webextract.training.examples import Expected
 from scrapy_webextract.training.judging import is_named, is_right, overlap, runs

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from scrapy_webextract.core.fields.names import same_person, usual_form
 from scrapy_webextract.core.text import squeezed, tokens
+from scrapy_webextract.core.text.names import same_person, usual_form
 from scrapy_webextract.training.examples import Expected
 
 

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from scrapy_webextract.core.fields.abstract import abstract_candidates
 from scrapy_webextract.core.fields.authors import claimed_lists, list_candidates
 from scrapy_webextract.core.fields.dates import date_candidates
-from scrapy_webextract.core.fields.names import name_key
 from scrapy_webextract.core.fields.people import name_candidates
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.title import title_candidates
 from scrapy_webextract.core.label.crf import Floats
 from scrapy_webextract.core.label.labelling import Candidate, Labelling
 from scrapy_webextract.core.label.prelabels import ABSTRACT, BODY
+from scrapy_webextract.core.text.names import name_key
 from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.judging import is_named, is_right
 from scrapy_webextract.training.samples import Sample

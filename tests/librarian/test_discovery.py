@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from parsel import Selector
 
 from scrapy_webextract import Article
-from scrapy_webextract.core.fields.other_titles import is_issue
+from scrapy_webextract.core.text.page_titles import is_issue
 from scrapy_webextract.spiders.discovery import links_in_html
 from scrapy_webextract.spiders.feeds import links_in_feed
 from scrapy_webextract.spiders.listings import may_be_front_page

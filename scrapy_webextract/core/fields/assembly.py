@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.fields.body import body_confidence, body_positions, write_body
+from scrapy_webextract.core.fields.body.choice import body_confidence, body_positions
+from scrapy_webextract.core.fields.body.writing import write_body
 from scrapy_webextract.core.fields.dates import settle_dates
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.verdict import objection

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from math import prod
 from statistics import median
 
-from scrapy_webextract.core.fields.byline import NOT_AUTHORS, split_names
 from scrapy_webextract.core.fields.byline_markup import promises_more_authors
-from scrapy_webextract.core.fields.names import name_key, name_parts, same_person, usual_form
 from scrapy_webextract.core.fields.people import name_features
 from scrapy_webextract.core.label.labelling import Candidate, Labelling
 from scrapy_webextract.core.metadata import texts
+from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names
+from scrapy_webextract.core.text.names import name_key, name_parts, same_person, usual_form
 
 _SEVERAL = re.compile(r"[,;&|/、，(]|\s(?:and|und|et|y|e|og|och|en|-|–)\s|^(?:by|von|par|por)\s|[\u3400-\u9fff]", re.I)
 _SHAPES = ("parts", "characters", "upper", "lower", "chinese", "group", "cues", "site", "named", "ordinary")

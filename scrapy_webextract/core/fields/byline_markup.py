@@ -3,11 +3,11 @@
 import re
 from itertools import accumulate
 
-from scrapy_webextract.core.fields.byline import EDGE, HAS_CJK
 from scrapy_webextract.core.label.hints import HINTS, names_of, read_names
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK, SUB, SUP
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.bylines import EDGE, HAS_CJK
 from scrapy_webextract.core.text.words import Phrases, words
 
 UNFINISHED = Phrases("unfinished")

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from scrapy_webextract.core.fields.date_text import MAY_HOLD_DATE, Found
 from scrapy_webextract.core.label.clues import SHORT
 from scrapy_webextract.core.label.hints import HINTS, inline_hints, names_of, read_names
 from scrapy_webextract.core.label.labelling import Candidate, Labelling, bit_features
@@ -14,6 +13,7 @@ from scrapy_webextract.core.label.prelabels import BYLINE, DATE
 from scrapy_webextract.core.metadata import texts
 from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, Found
 from scrapy_webextract.core.text.words import CUES
 
 # Kind -> the meta tags that state it.

@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from typing import Any
 
-from scrapy_webextract.core.fields.date_text import MAY_HOLD_DATE
-from scrapy_webextract.core.fields.other_titles import is_exhibit, is_issue, names_listing
 from scrapy_webextract.core.fields.status import STATUS_WORDS
 from scrapy_webextract.core.label.clues import Clue
 from scrapy_webextract.core.label.hints import HINTS
@@ -13,6 +11,8 @@ from scrapy_webextract.core.label.labelling import Candidate, Labelling
 from scrapy_webextract.core.label.prelabels import BYLINE, DATE, TITLE
 from scrapy_webextract.core.page.model import BOLD, HEADING
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.dates import MAY_HOLD_DATE
+from scrapy_webextract.core.text.page_titles import is_exhibit, is_issue, names_listing
 from scrapy_webextract.core.text.words import CUES
 
 _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€$]")

@@ -6,9 +6,7 @@ from collections import Counter
 from collections.abc import Container
 from heapq import nlargest
 
-from scrapy_webextract.core.fields.byline import EDGE, LABELS, NOT_AUTHORS, Name, split_names
 from scrapy_webextract.core.fields.byline_markup import Byline, link_of
-from scrapy_webextract.core.fields.names import HAN, is_chinese_name, is_group, name_key, name_parts
 from scrapy_webextract.core.label.clues import SHORT
 from scrapy_webextract.core.label.hints import HINTS, inline_hints
 from scrapy_webextract.core.label.labelling import Candidate, Labelling, bit_features
@@ -16,6 +14,8 @@ from scrapy_webextract.core.label.prelabels import BODY, BYLINE, DATE
 from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, LINK
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names
+from scrapy_webextract.core.text.names import HAN, is_chinese_name, is_group, name_key, name_parts
 from scrapy_webextract.core.text.words import CUES, table
 from scrapy_webextract.core.text.words import words as word_list
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Generic
 
 from scrapy_webextract.core.fields.abstract import abstract_text
-from scrapy_webextract.core.fields.byline import split_names
 from scrapy_webextract.core.fields.byline_markup import Byline
 from scrapy_webextract.core.fields.dates import Mention
 from scrapy_webextract.core.fields.reading import Reading
@@ -15,6 +14,7 @@ from scrapy_webextract.core.label.lessons import lesson_attributes, place_of
 from scrapy_webextract.core.label.model import Lesson
 from scrapy_webextract.core.label.prelabels import ABSTRACT, ANY_LABEL, BEFORE, BODY, BYLINE, DATE, TITLE
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.bylines import split_names
 
 _SOURCE = "page (taught)"
 _LEAST_DATE = 0.25

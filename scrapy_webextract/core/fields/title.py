@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from scrapy_webextract.core.label.labelling import Candidate, Labelling
 from scrapy_webextract.core.label.prelabels import TITLE
 from scrapy_webextract.core.page import Block
-from scrapy_webextract.core.page.blocks import plain, shown
+from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import HEADING, ITALIC, LINK, SUB, SUP, Run
-from scrapy_webextract.core.text import squeezed, tokens
+from scrapy_webextract.core.text import plain, squeezed, tokens
 from scrapy_webextract.core.text.words import table
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\s?|(?<=[\u3400-\u9fff])\s?[-—－]+\s?")

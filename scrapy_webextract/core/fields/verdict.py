@@ -1,10 +1,10 @@
 """Whether the page that a record was read from is an article."""
 
 from scrapy_webextract.core.article import Article, Status
-from scrapy_webextract.core.fields.other_titles import is_exhibit, is_issue, names_listing
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.status import obstacle
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.page_titles import is_exhibit, is_issue, names_listing
 
 # The probability that the model must give it:
 _LEAST = 0.42

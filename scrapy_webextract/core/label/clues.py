@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from scrapy_webextract.core.fields.date_text import MAY_HOLD_DATE
 from scrapy_webextract.core.label.hints import inline_hints
 from scrapy_webextract.core.label.places import Place, Places
 from scrapy_webextract.core.label.sifting import sifted
@@ -12,6 +11,7 @@ from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.model import BOLD, HEADING, SUP
 from scrapy_webextract.core.page.tags import HEADINGS
 from scrapy_webextract.core.text import shape, tokens
+from scrapy_webextract.core.text.dates import MAY_HOLD_DATE
 from scrapy_webextract.core.text.words import CUES
 
 SHORT = 300  # characters; longer blocks are read only as far as their opening

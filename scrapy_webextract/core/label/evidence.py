@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from scrapy_webextract.core.fields.date_text import DateReader
 from scrapy_webextract.core.label.clues import Clue, gather_clues
 from scrapy_webextract.core.label.prelabels import ANY_LABEL, prelabels
 from scrapy_webextract.core.language import page_locale
@@ -15,6 +14,7 @@ from scrapy_webextract.core.metadata.claims import Claims
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Page
 from scrapy_webextract.core.structure import Structure, find_structure
+from scrapy_webextract.core.text.dates import DateReader
 from scrapy_webextract.core.text.words import CUES
 
 if TYPE_CHECKING:

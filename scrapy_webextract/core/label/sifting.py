@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from scrapy_webextract.core.fields.date_text import MAY_HOLD_DATE
 from scrapy_webextract.core.label.hints import HINTS, inline_hints
 from scrapy_webextract.core.label.places import Places
 from scrapy_webextract.core.page import Block, Node, Page
@@ -22,6 +21,7 @@ from scrapy_webextract.core.page.model import (
     TABLE,
     TIME,
 )  # fmt: skip
+from scrapy_webextract.core.text.dates import MAY_HOLD_DATE
 
 _WRAPPERS = (NAV, HEADER, FOOTER, ASIDE, FORM, DIALOG, HIDDEN)
 _CONTROLS, _MARGINS = NAV | DIALOG | FORM | BUTTON, FOOTER | ASIDE

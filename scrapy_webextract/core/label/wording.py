@@ -5,11 +5,11 @@ from heapq import nlargest
 from itertools import repeat
 from typing import NamedTuple
 
-from scrapy_webextract.core.fields.names import share_of_chinese_names
 from scrapy_webextract.core.label.clues import SHORT, Clue
 from scrapy_webextract.core.label.evidence import Evidence
 from scrapy_webextract.core.label.lexicon import LEANINGS, Lexicon
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.names import share_of_chinese_names
 
 _PASSAGES, _PASSAGE = 5, 700  # the prose that stands for a page's topic: how many blocks, and how much of each
 

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from scrapy_webextract.core.page import Document, LimitError, build_page
-from scrapy_webextract.core.page.blocks import plain
+from scrapy_webextract.core.text import plain
 from scrapy_webextract.core.text.words import words
 
 _MARKUP = re.compile(r"</[a-zA-Z][\w:]{0,20}>|<(?:br|p)\s?/?>")

@@ -1,22 +1,12 @@
 """From runs of text to blocks."""
 
-import re
-
 from scrapy_webextract.core.page.model import BUTTON, HIDDEN, LINK, PRE, SUB, SUP, Block, Box, Node, Run
 from scrapy_webextract.core.page.notation import scripted
+from scrapy_webextract.core.text import INVISIBLE, plain
 
 Drawn = tuple[Box, int, float, int, int]  # a run's box, lines, font size, font weight and length
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
 _LONGEST_ASIDE = 60  # more hidden text than this is a collapsed passage, not a tooltip
-
-
-def plain(text: str) -> str:
-    """Text with single spaces and without characters that are never drawn."""
-    if text.isprintable() and "  " not in text:
-        return text.strip()
-    text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
 def shown(runs: list[Run]) -> list[Run]:
@@ -47,7 +37,7 @@ def make_block(index: int, holder: Node, runs: list[Run]) -> Block | None:
             if within & LINK:
                 link_length += len(text.strip())
     text = "".join([run[0] for run in (shown(runs) if anywhere & (SUP | SUB | HIDDEN | BUTTON) else runs)])
-    text = _INVISIBLE.sub("", text).strip("\r\n").rstrip() if everywhere & PRE else plain(text)
+    text = INVISIBLE.sub("", text).strip("\r\n").rstrip() if everywhere & PRE else plain(text)
     return Block(index, text, holder, runs, everywhere, min(link_length, len(text))) if text else None
 
 

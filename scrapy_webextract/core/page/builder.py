@@ -7,12 +7,13 @@ from functools import lru_cache
 
 from lxml import etree
 
-from scrapy_webextract.core.page.blocks import Drawn, make_block, merge_row, place, plain
+from scrapy_webextract.core.page.blocks import Drawn, make_block, merge_row, place
 from scrapy_webextract.core.page.document import Document
 from scrapy_webextract.core.page.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES, LimitError
 from scrapy_webextract.core.page.model import HEADING, HIDDEN, LINK, PRE, Box, Node, Page, Run
 from scrapy_webextract.core.page.notation import FormulaReader, is_typeset
 from scrapy_webextract.core.page.tags import BLOCK_LEVEL, OPAQUE, WITHIN_ROLE, WITHIN_TAG
+from scrapy_webextract.core.text import plain
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _FOR_SCREEN_READERS = re.compile(r"sr-only|isually-?[hH]idden|screen-?reader|assistive|offscreen")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts in which each character counts as a word
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
 _ASCII = bytes(range(128))
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 
@@ -65,3 +66,11 @@ def tokens(text: str) -> list[str]:
 def squeezed(text: str) -> str:
     """Letters and digits alone, so that spacing, case and punctuation do not count."""
     return _fold(text).replace(" ", "")
+
+
+def plain(text: str) -> str:
+    """Text with single spaces and without characters that are never drawn."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(INVISIBLE.sub("", text).split())

@@ -10,9 +10,9 @@ from operator import attrgetter, itemgetter
 
 from scrapy_webextract.core.fields.citation.vocabulary import INITIALS, has_class, initials, label, says
 from scrapy_webextract.core.page import Block, Node, Page
-from scrapy_webextract.core.page.blocks import plain, shown
+from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import HEADING, LINK, NAV
-from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text import plain, tokens
 from scrapy_webextract.core.text.words import CUES, words
 
 LONGEST_LINE = 700  # of a citation; longer blocks are prose

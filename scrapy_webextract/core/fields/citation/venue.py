@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from scrapy_webextract.core.fields.citation.locator import Locator, read_locator
 from scrapy_webextract.core.fields.citation.surroundings import DIGIT, Surroundings, is_named, parted
 from scrapy_webextract.core.fields.citation.vocabulary import label, says
-from scrapy_webextract.core.fields.date_text import DateReader
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import CAPTION, FIGURE, FOOTER, HEADING
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.dates import DateReader
 from scrapy_webextract.core.text.words import words
 
 _ISSN = re.compile(r"(?<![\w-])(\d{4})[-–‐ ]?(\d{3}[\dXx])(?![\d-])")

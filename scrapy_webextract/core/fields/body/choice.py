@@ -4,11 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from scrapy_webextract.core.fields.markdown import body_markdown
 from scrapy_webextract.core.label.crf import Floats
 from scrapy_webextract.core.label.labelling import Labelling
-from scrapy_webextract.core.options import Options
-from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import DIALOG, FOOTER, HEADING, HIDDEN, LIST, NAV, PRE, TABLE
 from scrapy_webextract.core.text.words import CUES
 
@@ -113,15 +110,3 @@ def body_confidence(labelling: Labelling, positions: list[int]) -> float:
     lengths = labelling.lengths
     expected = labelling.body * lengths
     return float(2 * expected[positions].sum() / (expected.sum() + lengths[positions].sum())) ** _STRICTNESS
-
-
-def write_body(blocks: list[Block], url: str | None, options: Options) -> str:
-    if options.body_format == "markdown":
-        return body_markdown(blocks, url)
-    parts = []
-    for before, block in zip([None, *blocks], blocks, strict=False):
-        if before:
-            same_paragraph = block.index == before.index + 1 and (block.continues or (block.cells and before.cells))
-            parts.append("\n" if same_paragraph else "\n\n")
-        parts.append(block.text)
-    return "".join(parts)

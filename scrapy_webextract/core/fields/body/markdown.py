@@ -5,9 +5,10 @@ from itertools import groupby
 from urllib.parse import quote, urljoin
 
 from scrapy_webextract.core.page import Block, Node
-from scrapy_webextract.core.page.blocks import plain, shown
+from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import BOLD, CODE, HEADING, ITALIC, LINK, LIST, PRE, QUOTE, TABLE
 from scrapy_webextract.core.page.tags import HEADINGS
+from scrapy_webextract.core.text import plain
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w{1,32};)")
 _OPENS_A_BLOCK = re.compile(r"(\d{1,9}(?=[.)])|(?=[-+#=]))")

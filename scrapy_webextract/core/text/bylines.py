@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scrapy_webextract.core.fields.date_text import MAY_HOLD_DATE, DateReader
-from scrapy_webextract.core.fields.names import NAME_WORDS, bare_word, is_degree, is_group, usual_form
-from scrapy_webextract.core.page.blocks import plain
-from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text import plain, tokens
+from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, DateReader
+from scrapy_webextract.core.text.names import NAME_WORDS, bare_word, is_degree, is_group, usual_form
 from scrapy_webextract.core.text.words import CUES, table, words
 
 EDGE = "\x1f"  # stands where markup parts two stretches of text

@@ -1,0 +1,1 @@
+"""The body: which blocks it is, and its text or Markdown."""
