@@ -1,5 +1,5 @@
-// Returns the document, with its layout, as one JSON string for page/builder.py: a flat list of events.
-//   [1, tag, attributes, box or null, flags]        an element opens (flags: 1 not drawn, 2 stands alone)
+// Returns the document, with its layout, as one JSON string for core/page: a flat list of events.
+//   [1, tag, attributes, box or null, flags]        an element opens (flags: 1 not drawn, 2 stands alone, 4 keeps spaces)
 //   [2, text, box, lines, font size, font weight]   text that is drawn
 //   "text"                                          other text
 //   0                                               the open element closes
@@ -18,7 +18,8 @@
   const { getAttribute, getAttributeNames, getBoundingClientRect, checkVisibility } = Element.prototype;
 
   const WITHOUT_TEXT = new Set(["style", "svg", "noscript", "template", "select", "iframe", "canvas", "video", "audio"]);
-  const UNUSED_ATTRIBUTES = new Set(["style", "srcset", "sizes", "d"]);
+  const UNUSED_ATTRIBUTES = new Set(["style", "sizes", "d"]);
+  const PREFORMATTED = new Set(["pre", "pre-wrap", "break-spaces"]);
   const LONGEST_ATTRIBUTE = 2000; // but for `content`, which may hold an abstract
   const { scrollX, scrollY } = window;
   const range = new Range();
@@ -71,13 +72,17 @@
     const standsAlone =
       drawn && /^(block|flex|grid|list-item|table$|flow-root)/.test(display) && style.float === "none" &&
       !/absolute|fixed/.test(style.position) && !/inline/.test(parent.display) && tag !== "img" && tag !== "br";
-    events.push([1, tag, attributes, unseen ? null : box, (unseen ? 1 : 0) | (standsAlone ? 2 : 0)]);
+    const preformatted = drawn && PREFORMATTED.has(style.whiteSpace);
+    const flags = (unseen ? 1 : 0) | (standsAlone ? 2 : 0) | (preformatted ? 4 : 0);
+    events.push([1, tag, attributes, unseen ? null : box, flags]);
+    const inPre = parent.inPre || tag === "pre";
     return {
       style,
       display,
       drawn: !unseen,
       veiled: !unseen && style.visibility !== "visible",
-      keepsSpace: parent.keepsSpace || tag === "pre",
+      inPre,
+      keepsSpace: inPre || preformatted,
       children: WITHOUT_TEXT.has(tag) ? [] : childrenOf(element),
       next: 0,
     };

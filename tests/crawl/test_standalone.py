@@ -48,3 +48,13 @@ def test_a_page_with_nothing_under_way_is_not_waited_for(server):
     scripts = ["", "probe('x')", "setTimeout(() => {}, 600_000)", "setInterval(() => document.title = Date.now(), 10)"]
     pages = render(*((Document(server.url(), page(script=script)), {}) for script in scripts), wait=1000)
     assert [title_block(rendered).text for rendered in pages] == [TITLE] * len(scripts)
+
+
+def test_the_capture_marks_preformatted_text_and_keeps_srcset():
+    html = '<div style="white-space: pre-wrap"><b>a</b>\n  <i>b</i></div><p><u>c</u>\n <s>d</s><img srcset="a.png 2x">'
+    [rendered] = render((Document(None, html), {"offline": True}))
+    events = json.loads(rendered.document.capture)
+    elements = {event[1]: event for event in events if isinstance(event, list) and event[0] == 1}
+    assert {tag for tag, event in elements.items() if event[4] & 4} == {"div", "b", "i"}
+    assert [event for event in events if isinstance(event, str)] == ["\n  ", " "]
+    assert elements["img"][2] == {"srcset": "a.png 2x"}
