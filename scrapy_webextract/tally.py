@@ -10,13 +10,18 @@ from urllib.parse import urlsplit
 from scrapy_webextract.core.article import Article, Status
 
 DUPLICATE = "duplicate"  # the journals spider's own status: the input led to an article that has a row already
-STATUSES = (*get_args(Status), DUPLICATE)
+STATUSES = tuple(dict.fromkeys((*get_args(Status), DUPLICATE)))
 UNREAD = ("failed", "blocked")
+FROM_RESOLVER = "The citation comes from the DOI resolver."  # ends the reason of a row whose page gave none
 
 _FIELDS = tuple(
     f.name for f in fields(Article) if f.name not in ("url", "status", "reason", "author_details", "confidence")
 )
 _WORST_SITES = 10
+
+
+def is_citable(row: Mapping[str, Any]) -> bool:
+    return row.get("status", "ok") == "ok" or str(row.get("reason")).endswith(FROM_RESOLVER)
 
 
 @dataclass
