@@ -15,11 +15,11 @@ from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy_webextract import Article, extract
-from scrapy_webextract.core.fields.citation.venue import find_issns
 from scrapy_webextract.core.metadata import Metadata, clean, read_metadata
 from scrapy_webextract.core.page import build_page
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import DateReader
+from scrapy_webextract.core.text.identifiers import find_issns
 from scrapy_webextract.core.text.names import same_person
 from scrapy_webextract.training.examples import Expected, read_set
 

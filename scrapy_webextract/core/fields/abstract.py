@@ -13,9 +13,9 @@ from scrapy_webextract.core.fields.stretches import (
 )
 from scrapy_webextract.core.label.clues import Clue
 from scrapy_webextract.core.label.labelling import Candidate, Labelling
-from scrapy_webextract.core.language import guess_language
 from scrapy_webextract.core.metadata import texts
 from scrapy_webextract.core.text import squeezed, tokens
+from scrapy_webextract.core.text.languages import guess_language
 from scrapy_webextract.core.text.words import CUES, Phrases
 
 _NOTICES = Phrases("metadata")

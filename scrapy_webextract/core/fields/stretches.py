@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 
 from scrapy_webextract.core.label.clues import Clue
 from scrapy_webextract.core.label.labelling import Labelling
-from scrapy_webextract.core.language import guess_language
 from scrapy_webextract.core.page.model import HEADING, HIDDEN
+from scrapy_webextract.core.text.languages import guess_language
 from scrapy_webextract.core.text.words import CUES, table
 
 _MOST_BLOCKS = 40

@@ -3,39 +3,51 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import Final
 
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts in which each character counts as a word
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
-_ASCII = bytes(range(128))
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+from scrapy_webextract.core.text.scripts import UNSPACED as UNSPACED
+from scrapy_webextract.core.text.scripts import is_unspaced
+
+INVISIBLE: Final = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
+_ASCII: Final = bytes(range(128))
+# Letters that a keyboard or a change of case turns into others, and marks that Arabic may leave out.
+_SAME_LETTER: Final = str.maketrans("İıŞşŢţЁёيىكάέήίόύώΆΈΉΊΌΎΏ", "iișșțțееییکαεηιουωαεηιουω", "ـًٌٍَُِّْ")
 
 
-class _Translation(dict[int, str]):
+class _Translation:
     """Replaces each character by what a function makes of it, several times as fast as a regular expression."""
 
     def __init__(self, replace: Callable[[str], str]) -> None:
         self._replace = replace
-        self._ascii = "".join(replace(chr(code)) for code in range(128)).encode() + bytes(range(128, 256))
-
-    def __missing__(self, code: int) -> str:
-        self[code] = self._replace(chr(code))
-        return self[code]
+        self._ascii = "".join([replace(chr(code)) for code in range(128)]).encode() + bytes(range(128, 256))
+        self._met: set[str] = set()
+        self._table: dict[int, str] = {}
 
     def of(self, text: str) -> str:
         if text.isascii():
             return text.encode().translate(self._ascii).decode()
         text = unicodedata.normalize("NFKC", text)
-        encoded = text.encode(errors="replace")
+        encoded = text.encode("utf-8", "replace")
         if len(encoded) > 1.1 * len(text):
-            return text.translate(self)
+            self._meet(text)
+            return text.translate(self._table)
+        others = encoded.translate(None, _ASCII).decode()
+        self._meet(others)
         text = encoded.translate(self._ascii).decode()
-        for char in set(encoded.translate(None, _ASCII).decode()):
-            text = text.replace(char, self[ord(char)])
+        for char in set(others):
+            text = text.replace(char, self._table[ord(char)])
         return text
+
+    def _meet(self, text: str) -> None:
+        if not self._met.issuperset(text):
+            for char in set(text) - self._met:
+                self._table[ord(char)] = self._replace(char)
+                self._met.add(char)
 
 
 def _folded(char: str) -> str:
-    return " " if not char.isalnum() else f" {char} " if _IS_UNSPACED(char) else char.casefold()
+    char = char.translate(_SAME_LETTER)
+    return " " if char and not char.isalnum() else f" {char} " if is_unspaced(char) else char.casefold()
 
 
 def _class_of(char: str) -> str:
@@ -54,18 +66,22 @@ def _class_of(char: str) -> str:
     )
 
 
-_fold = _Translation(_folded).of
-# A capital is "A", a small letter "a", a letter without case "x", a digit "0", and a mark one of ",", "." and "-".
-shape = _Translation(_class_of).of
+_FOLDED: Final = _Translation(_folded)
+_CLASSES: Final = _Translation(_class_of)
+
+
+def shape(text: str) -> str:
+    """A capital is "A", a small letter "a", a letter without case "x", a digit "0", a mark one of ",", "." and "-"."""
+    return _CLASSES.of(text)
 
 
 def tokens(text: str) -> list[str]:
-    return _fold(text).split()
+    return _FOLDED.of(text).split()
 
 
 def squeezed(text: str) -> str:
     """Letters and digits alone, so that spacing, case and punctuation do not count."""
-    return _fold(text).replace(" ", "")
+    return _FOLDED.of(text).replace(" ", "")
 
 
 def plain(text: str) -> str:

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from babel.dates import format_date, get_date_format
 
-from scrapy_webextract.core.language import guess_language
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.languages import guess_language
 from scrapy_webextract.core.text.names import is_chinese_name, is_group, usual_form
 from scrapy_webextract.core.text.words import table
 from scrapy_webextract.training.examples import Example

@@ -3,7 +3,7 @@
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.citation.bibtex import own_entry
 from scrapy_webextract.core.fields.citation.byline import add_shown_details
-from scrapy_webextract.core.fields.citation.doi import doi_in_address, find_doi, shown_doi, stated_doi
+from scrapy_webextract.core.fields.citation.doi import shown_doi, stated_doi
 from scrapy_webextract.core.fields.citation.keywords import loose_keywords, shown_keywords, stated_keywords
 from scrapy_webextract.core.fields.citation.locator import own_pages, page_range, shown_locators
 from scrapy_webextract.core.fields.citation.pdf import absolute, linked_pdf
@@ -20,6 +20,7 @@ from scrapy_webextract.core.fields.citation.surroundings import Surroundings
 from scrapy_webextract.core.fields.citation.venue import shown_issns, shown_journal, shown_publisher
 from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.page import Page
+from scrapy_webextract.core.text.identifiers import doi_in_address, find_doi
 
 __all__ = ["add_citation"]
 

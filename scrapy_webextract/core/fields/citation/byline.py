@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from scrapy_webextract.core.article import AuthorDetails
-from scrapy_webextract.core.fields.citation.orcid import find_orcid, owners
+from scrapy_webextract.core.fields.citation.orcid import owners
 from scrapy_webextract.core.fields.citation.surroundings import Surroundings
 from scrapy_webextract.core.fields.citation.vocabulary import CITING, label
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import SUP
 from scrapy_webextract.core.text import plain, tokens
+from scrapy_webextract.core.text.identifiers import find_orcid
 from scrapy_webextract.core.text.words import CUES
 
 _FARTHEST_NAME = 3000  # characters from one name to the next

@@ -2,34 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from scrapy_webextract.core.fields.citation.surroundings import Surroundings, parted
-from scrapy_webextract.core.fields.citation.vocabulary import any_of
 from scrapy_webextract.core.metadata import Metadata, texts
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.identifiers import doi_in_address, find_doi
 from scrapy_webextract.core.text.words import CUES
 
-_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[!#-~]{1,200}")
-_VIEW = re.compile(rf"(?:[./]{any_of('views')})+/?$|/$", re.I)
-_GLUED_WORD = re.compile(r"(?<=\d)(?:[A-Z][a-z]{3,}|PMID|PMCID|ISSN):?\S*$")
-_OF_A_JOURNAL = re.compile(r"/\(issn\)|/issn\.|/\d{4}-\d{3}[\dx]$", re.I)
 _BESIDE_TITLE = 12  # blocks
-_BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _TAGS = (
     "citation_doi", "bepress_citation_doi", "prism.doi", "dc.identifier.doi", "doi", "publication_doi",
     "dc.identifier", "eprints.id_number", "eprints.doi",
 )  # fmt: skip
-
-
-def find_doi(text: str) -> str | None:
-    """The first DOI in a text, without the punctuation of the sentence around it."""
-    if not (match := _DOI.search(unquote(text) if "%2" in text else text)):
-        return None
-    doi = _GLUED_WORD.sub("", re.split(r"[?&]\w{1,30}=|#\w{2}", match[0])[0])
-    while doi[-1] in ".,;:'|" or (doi[-1] in _BRACKETS and doi.count(doi[-1]) > doi.count(_BRACKETS[doi[-1]])):
-        doi = doi[:-1]
-    return None if doi.endswith("/") or _OF_A_JOURNAL.search(doi) else doi
 
 
 def stated_doi(metadata: Metadata) -> str | None:
@@ -38,11 +22,6 @@ def stated_doi(metadata: Metadata) -> str | None:
         for value in metadata.resolved(metadata.work.get(key)):
             values += texts(value.get("value") if isinstance(value, dict) else value)
     return next(filter(None, map(find_doi, values)), None)
-
-
-def doi_in_address(url: str | None) -> str | None:
-    doi = find_doi(re.split("[?#;]", url or "")[0])
-    return _VIEW.sub("", doi) if doi else None
 
 
 def shown_doi(around: Surroundings) -> str | None:

@@ -1,22 +1,8 @@
 """ORCID iDs, and whose they are."""
 
-import re
-
 from scrapy_webextract.core.page import Node
 
-_ORCID = re.compile(r"(?<![\d-])(?:\d{4}-){3}\d{3}[\dXx](?!\d)")
 _SEVERAL = -1
-
-
-def find_orcid(text: str) -> str | None:
-    """The bare iD, if its check digit is right."""
-    if not (match := _ORCID.search(text)):
-        return None
-    total = 0
-    for digit in match[0][:-1].replace("-", ""):
-        total = (total + int(digit)) * 2
-    orcid = match[0].upper()
-    return orcid if orcid[-1] == "0123456789X"[(12 - total % 11) % 11] else None
 
 
 def owners(links: list[Node], names: list[tuple[Node, int]]) -> dict[int, Node]:

@@ -7,9 +7,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from scrapy_webextract.core.article import AuthorDetails
-from scrapy_webextract.core.fields.citation.orcid import find_orcid
 from scrapy_webextract.core.metadata import Metadata, clean, texts
 from scrapy_webextract.core.text import UNSPACED
+from scrapy_webextract.core.text.identifiers import find_orcid
 from scrapy_webextract.core.text.names import bare_word, is_group, name_key, name_parts, same_person
 from scrapy_webextract.core.text.words import words
 

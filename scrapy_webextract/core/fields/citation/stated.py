@@ -4,8 +4,8 @@ from typing import Any
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.citation.locator import page_range, read_locator
-from scrapy_webextract.core.fields.citation.venue import find_issns
 from scrapy_webextract.core.metadata import Metadata, texts
+from scrapy_webextract.core.text.identifiers import find_issns
 
 _TAGS = {
     "journal": (

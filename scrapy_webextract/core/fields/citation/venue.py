@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from scrapy_webextract.core.fields.citation.locator import Locator, read_locator
 from scrapy_webextract.core.fields.citation.surroundings import DIGIT, Surroundings, is_named, parted
@@ -11,9 +11,9 @@ from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import CAPTION, FIGURE, FOOTER, HEADING
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import DateReader
+from scrapy_webextract.core.text.identifiers import find_issns
 from scrapy_webextract.core.text.words import words
 
-_ISSN = re.compile(r"(?<![\w-])(\d{4})[-–‐ ]?(\d{3}[\dXx])(?![\d-])")
 _PERIODICAL = words("citing", "periodical")
 _NO_NAMES = _PERIODICAL | words("citing", "vague")
 _DATES = DateReader(None, None)
@@ -30,16 +30,6 @@ _END_OF_NAME = re.compile(
     r"(?<=\w\w)\.(?: |$)|, (?!Inc|Ltd|LLC|and )"
     r"|,? (?:All [Rr]ights|on behalf|unless|under|in |or |(?:and )?its |for (?=[a-z])|\(|\d{4}|[-–|] )"
 )
-
-
-def find_issns(values: Iterable[str]) -> list[str]:
-    """Those with the right check digit, each once."""
-    found = (f"{first}-{second.upper()}" for value in values for first, second in _ISSN.findall(value))
-    return [issn for issn in dict.fromkeys(found) if _weighted_sum(issn) % 11 == 0]
-
-
-def _weighted_sum(issn: str) -> int:
-    return sum((8 - place) * (10 if char == "X" else int(char)) for place, char in enumerate(issn.replace("-", "")))
 
 
 def shown_issns(around: Surroundings) -> list[str]:
