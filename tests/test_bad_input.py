@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_webextract import extract
-from scrapy_webextract.core.page import builder
+from scrapy_webextract.core.page import limits
 
 seeded = settings(derandomize=True, deadline=None, max_examples=120, database=None)
 TEXTS = {
@@ -72,7 +72,7 @@ def test_half_a_surrogate_pair_never_reaches_a_field():
     ("limit", "word"), [("MAX_BYTES", "bytes"), ("MAX_NODES", "elements"), ("MAX_DEPTH", "nested")]
 )
 def test_a_page_past_a_limit_is_refused_whole(monkeypatch, limit, word):
-    monkeypatch.setattr(builder, limit, 5)
+    monkeypatch.setattr(limits, limit, 5)
     article = extract(story())
     assert (article.status, article.body) == ("failed", None)
     assert word in article.reason

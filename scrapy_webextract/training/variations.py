@@ -59,7 +59,7 @@ def varied(example: Example, changes: Collection[str], gone: set[int]) -> Eviden
                 block.within &= ~HEADING
     if "nameless" in changes:
         for node in page.nodes:
-            node.attrs = {name: value for name, value in node.attrs.items() if name == "href"}
+            node._attrs = {name: value for name, value in node.attrs.items() if name == "href"}
         for block in page.blocks:
             block.within &= ~(ARTICLE | MAIN | NAV | HEADER | FOOTER | ASIDE)
     without = next((part for part in ("segmentation", "structure", "prelabels") if f"no-{part}" in changes), None)

@@ -1,180 +1,214 @@
-"""One walk over a page's elements, fed by the HTML parser or by a capture, that leaves a Page."""
+"""One walk over a page's elements that leaves a Page."""
 
-import json
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
 
-from lxml import etree
+from turbohtml import DocumentFragment, Element, Text
 
+from scrapy_webextract.core.page import limits
 from scrapy_webextract.core.page.blocks import Drawn, make_block, merge_row, place
 from scrapy_webextract.core.page.document import Document
-from scrapy_webextract.core.page.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES, LimitError
-from scrapy_webextract.core.page.model import HEADING, HIDDEN, LINK, PRE, Box, Node, Page, Run
+from scrapy_webextract.core.page.elements import (
+    NOT_DRAWN,
+    STANDS_ALONE,
+    CapturedElement,
+    CapturedText,
+    parse_capture,
+    parse_html,
+    written_depth,
+)
+from scrapy_webextract.core.page.limits import LimitError
+from scrapy_webextract.core.page.model import HEADING, HIDDEN, LINK, PRE, Block, Node, Page, Run
 from scrapy_webextract.core.page.notation import FormulaReader, is_typeset
 from scrapy_webextract.core.page.tags import BLOCK_LEVEL, OPAQUE, WITHIN_ROLE, WITHIN_TAG
 from scrapy_webextract.core.text import plain
 
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_FOR_SCREEN_READERS = re.compile(r"sr-only|isually-?[hH]idden|screen-?reader|assistive|offscreen")
-_FORMULA_TAGS = frozenset(("math", "mml:math", "m:math", "mjx-container"))
-_FORMULA_RANK = {"preview": 0, "glyphs": 1, "tex": 2, "mathml": 3}
-_NOTED = {"img": "images", "a": "links", "link": "links", "meta": "metas", "input": "inputs"}
-_LONGEST_CELL = _LONGEST_CLASS = 200
-# The events and flags of browser/capture.js.
-_ELEMENT, _NOT_DRAWN, _STANDS_ALONE = 1, 1, 2
+_HIDING_STYLE: Final = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_FOR_SCREEN_READERS: Final = re.compile(r"sr-only|isually-?[hH]idden|screen-?reader|assistive|offscreen")
+_FORMULA_RANK: Final = {"preview": 0, "glyphs": 1, "tex": 2, "mathml": 3}
+_LONGEST_CELL: Final = 200
+_MOST_CELLS: Final = 100
+_LONGEST_CLASS: Final = 200
+_PARSER_DEPTH: Final = 512
+_TAGS_AN_ELEMENT: Final = 3  # its two, and some to spare for comments and scripts
+
+# What a tag or a class says about an element: the flags of `within`, and above them how it is read.
+_WITHIN: Final = (1 << 40) - 1
+_BLOCK: Final = 1 << 40
+_OPAQUE: Final = 1 << 41
+_FORMULA: Final = 1 << 42
+_NOTED: Final = 1 << 43
+_TAGS: Final = {
+    tag: WITHIN_TAG.get(tag, 0) | kind
+    for kind, tags in (
+        (0, WITHIN_TAG),
+        (_BLOCK, BLOCK_LEVEL),
+        (_OPAQUE, OPAQUE),
+        (_FORMULA, ("math", "mml:math", "m:math", "mjx-container")),
+        (_NOTED, ("a", "link", "img", "meta", "input", "br")),
+    )
+    for tag in tags
+}
+_CLASSES: Final[dict[str, int]] = {}
+_MOST_CLASSES: Final = 8192
 
 
 def build_page(document: Document) -> Page:
     """Raises LimitError for a page that is too large or too deep."""
     source = document.capture or document.html
-    encoded = b"" if len(source) > MAX_BYTES else source.encode("utf-8", "replace")
-    if max(len(source), len(encoded)) > MAX_BYTES:
-        raise LimitError(f"The page is larger than the limit of {MAX_BYTES:,} bytes.")
-    builder = _Builder(page := Page(document.url, has_layout=bool(document.capture)))
-    if document.capture:
-        builder.replay(json.loads(document.capture))
-    elif encoded.strip():
-        parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
-        etree.fromstring(encoded.replace(b"\0", b""), parser)
-    builder.close()
-    vars(builder).clear()  # lxml's parser is part of a cycle, through which it would keep the whole page alive
-    return page
+    if len(source) > limits.MAX_BYTES // 4 and _size(source) > limits.MAX_BYTES:
+        raise LimitError(f"The page is larger than the limit of {limits.MAX_BYTES:,} bytes.")
+    most_tags = _TAGS_AN_ELEMENT * limits.MAX_NODES
+    if len(source) > most_tags and source.count("<") > most_tags:  # the parser would build them all first
+        raise _too_many()
+    builder = _Builder(Page(document.url, bool(document.capture)), "itemprop" in source)
+    builder.walk(parse_capture(source) if document.capture else parse_html(source))
+    is_flattened = builder.deepest >= _PARSER_DEPTH and not document.capture
+    if is_flattened and written_depth(source, limits.MAX_DEPTH) > limits.MAX_DEPTH:
+        raise _too_deep()
+    return builder.page
 
 
-@lru_cache(maxsize=4096)
-def _read_class(names: str) -> tuple[bool, int]:
-    """Whether the element is a formula, and HIDDEN if it is for screen readers only."""
-    return is_typeset(names), HIDDEN if _FOR_SCREEN_READERS.search(names) else 0
+def _size(source: str) -> int:
+    return len(source) if len(source) > limits.MAX_BYTES else len(source.encode("utf-8", "replace"))
+
+
+def _too_many() -> LimitError:
+    return LimitError(f"The page has more than the limit of {limits.MAX_NODES:,} elements.")
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"The page's elements are nested deeper than the limit of {limits.MAX_DEPTH:,}.")
+
+
+def _read_class(names: str) -> int:
+    if len(_CLASSES) > _MOST_CLASSES:
+        _CLASSES.clear()
+    kind = _CLASSES[names] = (_FORMULA if is_typeset(names) else 0) | (
+        HIDDEN if _FOR_SCREEN_READERS.search(names) else 0
+    )
+    return kind
 
 
 class _Builder:
-    """A target for lxml's parser: `start`, `data` and `end` are called in document order."""
-
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, has_microdata: bool) -> None:
         self.page = page
-        self.nodes, self.blocks = page.nodes, page.blocks
-        self.node = Node("#document", {}, None, 0, 0, 0)
-        self.nodes.append(self.node)
+        self.nodes: list[Node] = page.nodes
+        self.blocks: list[Block] = page.blocks
+        self.has_microdata = has_microdata
         self.runs: list[Run] = []
         self.drawn: list[Drawn] = []
         self.after_break = False
-        # Inside an opaque element or a formula: how deep, which element, and what has been read of it.
-        self.inner_depth = 0
-        self.inner: tuple[str, Mapping[str, str]] = ("", {})
-        self.inner_text: list[str] = []
-        self.formula: FormulaReader | None = None
-        self.last_formula: tuple[Run, set[str]] | None = None
+        self.deepest = 0
+        self.most_nodes = limits.MAX_NODES
+        self.last_formula: Run | None = None
+        self.last_forms: set[str] = set()
 
-    def replay(self, events: list) -> None:  # type: ignore[type-arg]
-        for event in events:
-            if event == 0:
-                self.end("")
-            elif isinstance(event, str):
-                self.data(event)
-            elif event[0] == _ELEMENT:
-                _, tag, attrs, box, flags = event
-                self.start(tag, attrs, None, box and tuple(box), flags)
+    def walk(self, top: Sequence[Any]) -> None:
+        parent = Node("#document", CapturedElement("#document", {}), "", None, 0, 0, 0)
+        self.nodes.append(parent)
+        children: Iterator[Any] = iter(top)
+        waiting: list[Iterator[Any]] = []
+        while True:
+            for child in children:
+                kind = type(child)
+                if kind is Text or kind is CapturedText:
+                    text: str = child.data
+                    if self.runs or not text.isspace() or parent.within & PRE:
+                        self.runs.append((text, parent))
+                        if kind is CapturedText:
+                            self._note_drawn(child)
+                elif (kind is Element or kind is CapturedElement) and (node := self._open(child, parent)) is not None:
+                    waiting.append(children)
+                    children, parent = iter(_content(child) if node.tag == "template" else child.children), node
+                    break
             else:
-                _, text, box, lines, size, weight = event
-                self.data(text)
-                if not self.inner_depth or self.formula:
-                    self.drawn.append((tuple(box), lines, size, weight, len(text)))
+                if parent.inline_in is None:
+                    self._close(parent)
+                if parent.parent is None:
+                    return
+                children, parent = waiting.pop(), parent.parent
 
-    def start(
-        self, tag: str, attrs: Mapping[str, str], _: object = None, box: Box | None = None, flags: int = -1
-    ) -> None:
-        if self.inner_depth:
-            self.inner_depth += 1
-            if self.formula:
-                self._check_depth(self.inner_depth)
-                self.formula.start(tag, attrs)
-            return
-        if tag in OPAQUE and not (tag == "template" and "shadowrootmode" in attrs):
-            self.inner_depth, self.inner, self.inner_text = 1, (tag, attrs), []
-            return
-        parent = self.node
-        within = parent.within | WITHIN_TAG.get(tag, 0)
-        is_formula = tag in _FORMULA_TAGS
-        if attrs:
-            if names := attrs.get("class"):
-                is_typeset_formula, hiding = _read_class(names[:_LONGEST_CLASS])
-                is_formula, within = is_formula or is_typeset_formula, within | hiding
-            if "role" in attrs:
-                within |= WITHIN_ROLE.get(attrs["role"], 0)
-            if flags < 0 and ("hidden" in attrs or ("style" in attrs and _HIDING_STYLE.search(attrs["style"]))):
-                within |= HIDDEN
-        if is_formula:
-            self.inner_depth, self.inner, self.formula = 1, (tag, attrs), FormulaReader()
-            self.formula.start(tag, attrs)
-            return
-        if tag == "a" and "href" not in attrs:
-            within &= ~LINK | parent.within
-        stands_alone = tag in BLOCK_LEVEL
-        if flags >= 0:
-            within = within | HIDDEN if flags & _NOT_DRAWN else within
-            stands_alone = stands_alone or bool(flags & _STANDS_ALONE and not parent.within & HEADING)
+    def _open(self, element: Any, parent: Node) -> Node | None:
+        """None for an element whose children are not the page's text."""
+        tag: str = element.tag
+        get = element.attr
+        kind = _TAGS.get(tag, 0)
+        if kind & _OPAQUE and not (tag == "template" and get("shadowrootmode")):
+            self._read_opaque(element, parent)
+            return None
+        classes: str = get("class") or ""
+        if classes:
+            classes = classes[:_LONGEST_CLASS]
+            kind |= _CLASSES[classes] if classes in _CLASSES else _read_class(classes)
+        if kind & _FORMULA:
+            self._read_formula(element, classes, parent)
+            return None
+        within = parent.within | kind & _WITHIN
+        if role := get("role"):
+            within |= WITHIN_ROLE.get(role, 0)
         index, depth = len(self.nodes), parent.depth + 1
-        if depth > MAX_DEPTH or index > MAX_NODES:
-            self._check_depth(depth)
-            raise LimitError(f"The page has more than the limit of {MAX_NODES:,} elements.")
-        node = self.node = Node(tag, attrs, parent, index, depth, within)
-        node.box = box
+        if depth > self.deepest:
+            self.deepest = depth
+            if depth > limits.MAX_DEPTH:
+                raise _too_deep()
+        if index > self.most_nodes:
+            raise _too_many()
+        node = Node(tag, element, classes, parent, index, depth, within)
         self.nodes.append(node)
-        if stands_alone and not parent.within & PRE:
+        if self.page.has_layout:
+            node.box = element.box
+            node.within |= HIDDEN if element.flags & NOT_DRAWN else 0
+            kind |= _BLOCK if element.flags & STANDS_ALONE and not parent.within & HEADING else 0
+        elif get("hidden") is not None or ((style := get("style")) and _HIDING_STYLE.search(style)):
+            node.within |= HIDDEN
+        if self.has_microdata and get("itemprop"):
+            self.page.properties.append((node, len(self.blocks)))
+        if kind & _BLOCK and not parent.within & PRE:
             if self.runs:
                 self._end_block(parent.inline_in or parent)
             self.after_break = False
             node.start = len(self.blocks)
             if tag == "html":
-                self.page.language = self.page.language or attrs.get("lang") or attrs.get("xml:lang") or ""
-            return
-        node.inline_in = parent.inline_in or parent
-        if tag in _NOTED:
-            getattr(self.page, _NOTED[tag]).append((node, len(self.blocks)))
-        elif tag == "br" or (tag in BLOCK_LEVEL and self.runs and not self.runs[-1][0].endswith("\n")):
+                self.page.language = get("lang") or get("xml:lang") or ""
+        else:
+            node.inline_in = parent.inline_in or parent
+            if kind & _BLOCK and self.runs and not self.runs[-1][0].endswith("\n"):
+                self._break_line(parent)
+        if kind & _NOTED:
+            self._note(node, parent)
+        elif "Z3988" in classes:
+            self.page.metas.append((node, len(self.blocks)))
+        return node
+
+    def _note(self, node: Node, parent: Node) -> None:
+        tag, page = node.tag, self.page
+        if tag == "a" and node.element.attr("href") is None:
+            node.within &= ~LINK | parent.within
+        if tag == "a" or tag == "link":
+            page.links.append((node, len(self.blocks)))
+        elif tag == "br":
             self._break_line(parent)
+        else:
+            noted = page.images if tag == "img" else page.metas if tag == "meta" else page.inputs
+            noted.append((node, len(self.blocks)))
 
-    def data(self, text: str) -> None:
-        if self.inner_depth:
-            if self.formula:
-                self.formula.data(text)
-            else:
-                self.inner_text.append(text)
-        elif self.runs or not text.isspace() or self.node.within & PRE:
-            self.runs.append((text, self.node))
+    def _note_drawn(self, text: CapturedText) -> None:
+        if text.box is not None:
+            self.drawn.append((text.box, text.lines, text.font_size, text.font_weight, len(text.data)))
 
-    def end(self, _: str) -> None:
-        if self.inner_depth:
-            self.inner_depth -= 1
-            if self.formula:
-                self.formula.end()
-            if not self.inner_depth:
-                self._end_inner()
-            return
-        node = self.node
-        if node.inline_in is None:
-            if self.runs:
-                self._end_block(node)
-            self.after_break = False
-            if node.tag == "tr":
-                self._end_row(node)
-            node.end = len(self.blocks)
-        self.node = node.parent or node
-
-    def close(self) -> None:
-        while self.node.parent:
-            self.end("")
-        self.end("")
-
-    @staticmethod
-    def _check_depth(depth: int) -> None:
-        if depth > MAX_DEPTH:
-            raise LimitError(f"The page's elements are nested deeper than the limit of {MAX_DEPTH:,}.")
+    def _close(self, node: Node) -> None:
+        if self.runs:
+            self._end_block(node)
+        self.after_break = False
+        if node.tag == "tr":
+            self._end_row(node)
+        node.end = len(self.blocks)
 
     def _break_line(self, parent: Node) -> None:
         if parent.within & (PRE | HEADING):
-            self.data("\n")
+            self.runs.append(("\n", parent))
         else:
             had_text = bool(self.runs)
             if had_text:
@@ -184,49 +218,74 @@ class _Builder:
     def _end_block(self, holder: Node) -> None:
         block = make_block(len(self.blocks), holder, self.runs)
         self.runs = []
-        if block:
+        if block is not None:
             block.continues = self.after_break
             self.blocks.append(block)
-            if self.drawn:
+        if self.drawn:
+            if block is not None:
                 place(block, self.drawn)
-        self.drawn.clear()
+            self.drawn = []
 
     def _end_row(self, row: Node) -> None:
-        cells = self.blocks[row.start : row.start + 100]
-        if not 1 < len(cells) < 100 or any(len(cell.text) > _LONGEST_CELL or cell.cells for cell in cells):
+        cells = self.blocks[row.start : row.start + _MOST_CELLS]
+        if not 1 < len(cells) < _MOST_CELLS or any(len(cell.text) > _LONGEST_CELL or cell.cells for cell in cells):
             return
-        columns = {next((node for node in cell.node.lineage() if node.parent is row), None) for cell in cells}
-        if len(columns) == len(cells):
+        if len({_column(cell.node, row) for cell in cells}) == len(cells):
             self.blocks[row.start :] = [merge_row(row, cells)]
             for node in self.nodes[row.index + 1 :]:
                 node.start, node.end = row.start, row.start + 1
 
-    def _end_inner(self) -> None:
-        tag, attrs = self.inner
-        if self.formula:
-            kind, text = self.formula.result()
-            self.formula = None
-            self._add_formula("preview" if "Preview" in attrs.get("class", "") else kind, text)
-        elif tag == "title":
-            self.page.title = self.page.title or plain("".join(self.inner_text))
+    def _read_opaque(self, element: Any, parent: Node) -> None:
+        tag = element.tag
+        if tag == "title":
+            self.page.title = self.page.title or plain(element.text)
+        elif tag == "textarea":
+            self.page.text_areas.append(element.text)
         elif tag == "script":
-            kind, text = attrs.get("type", "").lower(), "".join(self.inner_text)
+            kind = (element.attr("type") or "").lower()
             if kind.startswith("math/tex"):
-                self._add_formula("tex", text.strip())
+                self._add_formula("tex", element.text.strip(), parent)
             else:
-                self.page.scripts.append((kind, text))
+                self.page.scripts.append((kind, element.text))
 
-    def _add_formula(self, kind: str, text: str) -> None:
+    def _read_formula(self, element: Any, classes: str, parent: Node) -> None:
+        reader = FormulaReader()
+        pending: list[Any] = [element]
+        while pending:
+            part = pending.pop()
+            if part is None:
+                reader.end()
+            elif isinstance(part, Text | CapturedText):
+                reader.data(part.data)
+                if isinstance(part, CapturedText):
+                    self._note_drawn(part)
+            elif isinstance(part, Element | CapturedElement):
+                reader.start(part.tag, {})
+                pending += [None, *part.children[::-1]]
+        form, text = reader.result()
+        self._add_formula("preview" if "Preview" in classes else form, text, parent)
+
+    def _add_formula(self, form: str, text: str, parent: Node) -> None:
         """Forms of different kinds with nothing between them are one formula: the best form stays."""
         if not text:
             return
-        run, kinds = (text, self.node), {kind}
+        run, forms, seen = (text, parent), {form}, self.last_forms
         at = len(self.runs) - 1 - bool(self.runs and self.runs[-1][0].isspace())
-        if self.last_formula and at >= 0 and self.runs[at] is self.last_formula[0]:
-            seen = self.last_formula[1]
-            if kind not in seen and kind != "preview" and "tex" not in seen:
-                kinds |= seen
-                run = run if max(kinds, key=_FORMULA_RANK.__getitem__) == kind else self.runs[at]
-                del self.runs[at:]
+        follows_formula = at >= 0 and self.runs[at] == self.last_formula
+        if follows_formula and form not in seen and form != "preview" and "tex" not in seen:
+            forms |= seen
+            run = run if max(forms, key=_FORMULA_RANK.__getitem__) == form else self.runs[at]
+            del self.runs[at:]
         self.runs.append(run)
-        self.last_formula = (run, kinds)
+        self.last_formula, self.last_forms = run, forms
+
+
+def _content(template: Any) -> list[Any]:
+    """Of a declarative shadow root."""
+    return [inner for child in template.children for inner in (child if type(child) is DocumentFragment else (child,))]
+
+
+def _column(node: Node, row: Node) -> int:
+    while node.parent is not None and node.parent is not row:
+        node = node.parent
+    return node.index

@@ -2,27 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any, Final
 
 Box = tuple[int, int, int, int]  # left, top, width, height, in CSS pixels from the document's corner
 
 # What a node stands within, itself included. Plain ints: enum flags would double the cost of the walk.
-(
-    LINK, BOLD, ITALIC, SUP, SUB, CODE, PRE, HEADING, LIST, TABLE, QUOTE, FIGURE, CAPTION, BUTTON, FORM,
-    NAV, HEADER, FOOTER, ASIDE, ARTICLE, MAIN, DIALOG, TIME, SMALL, HIDDEN,
-) = (1 << bit for bit in range(25))  # fmt: skip
-WITHIN_BITS = 25
+LINK: Final = 1 << 0
+BOLD: Final = 1 << 1
+ITALIC: Final = 1 << 2
+SUP: Final = 1 << 3
+SUB: Final = 1 << 4
+CODE: Final = 1 << 5
+PRE: Final = 1 << 6
+HEADING: Final = 1 << 7
+LIST: Final = 1 << 8
+TABLE: Final = 1 << 9
+QUOTE: Final = 1 << 10
+FIGURE: Final = 1 << 11
+CAPTION: Final = 1 << 12
+BUTTON: Final = 1 << 13
+FORM: Final = 1 << 14
+NAV: Final = 1 << 15
+HEADER: Final = 1 << 16
+FOOTER: Final = 1 << 17
+ASIDE: Final = 1 << 18
+ARTICLE: Final = 1 << 19
+MAIN: Final = 1 << 20
+DIALOG: Final = 1 << 21
+TIME: Final = 1 << 22
+SMALL: Final = 1 << 23
+HIDDEN: Final = 1 << 24
+WITHIN_BITS: Final = 25
 
 
 class Node:
     """An element. The blocks inside it are `page.blocks[node.start:node.end]`."""
 
-    __slots__ = ("attrs", "box", "depth", "end", "index", "inline_in", "parent", "start", "tag", "within")
+    __slots__ = (
+        "_attrs", "box", "classes", "depth", "element", "end", "index", "inline_in", "parent", "start", "tag", "within",
+    )  # fmt: skip
 
-    def __init__(self, tag: str, attrs: Mapping[str, str], parent: Node | None, index: int, depth: int, within: int):
+    def __init__(self, tag: str, element: Any, classes: str, parent: Node | None, index: int, depth: int, within: int):
         self.tag = tag
-        self.attrs = attrs
+        self.element = element  # the parser's or the capture's: see elements.py
+        self.classes = classes
+        self._attrs: dict[str, str] | None = None
         self.parent = parent
         self.index = index  # in `page.nodes`, which is in document order
         self.depth = depth
@@ -30,6 +56,17 @@ class Node:
         self.inline_in: Node | None = None  # None for a block-level element
         self.start = self.end = 0  # kept for block-level elements only
         self.box: Box | None = None
+
+    def get(self, name: str) -> str:
+        """One attribute, or an empty string."""
+        return self.element.attr(name) or ""
+
+    @property
+    def attrs(self) -> dict[str, str]:
+        """Most are never asked for, so they stay with the parser until then. `get` is cheaper."""
+        if self._attrs is None:
+            self._attrs = {name: self.get(name) for name in self.element.attrs}
+        return self._attrs
 
     @property
     def holder(self) -> Node:
@@ -79,7 +116,9 @@ class Page:
     # Elements that say something without text, each with the index of the block at which it stands.
     images: list[tuple[Node, int]] = field(default_factory=list)
     links: list[tuple[Node, int]] = field(default_factory=list)  # a and link
-    metas: list[tuple[Node, int]] = field(default_factory=list)
+    metas: list[tuple[Node, int]] = field(default_factory=list)  # meta, and the spans of COinS
+    properties: list[tuple[Node, int]] = field(default_factory=list)  # of microdata
     inputs: list[tuple[Node, int]] = field(default_factory=list)
     scripts: list[tuple[str, str]] = field(default_factory=list)  # type and source
+    text_areas: list[str] = field(default_factory=list)
     language: str = ""  # as the html element declares it
