@@ -1,6 +1,7 @@
 """The item with every field, and filling any kind of item from an article."""
 
 import dataclasses
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from scrapy_webextract.core.article import Article
 
 ItemT = TypeVar("ItemT")
 FIELDS = tuple(field.name for field in dataclasses.fields(Article))
+_SAME_NAMES = {name: name for name in FIELDS}
 
 
 class ArticleItem(Item):
@@ -20,18 +22,33 @@ class ArticleItem(Item):
     vars().update({name: Field() for name in FIELDS})
 
 
-def wanted_fields(item: Any) -> list[str]:
-    """The fields of an article that the item declares and has left empty. A dict declares them all."""
-    adapter = ItemAdapter(item)
-    declared = FIELDS if isinstance(item, dict) else adapter.field_names()
-    return [name for name in FIELDS if name in declared and adapter.get(name) in (None, "", [], (), {})]
+def asks_to_be_filled(item: Any) -> bool:
+    """An `ArticleItem` does, and so does an item that holds nothing: no key, or only its class's empty defaults."""
+    if isinstance(item, dict | Item):
+        return isinstance(item, ArticleItem) or not item
+    return all(map(_is_empty, ItemAdapter(item).values()))
 
 
-def fill(item: ItemT, article: Article) -> ItemT:
+def wanted_fields(item: Any, own_names: Mapping[str, str]) -> dict[str, str]:
+    """The fields that the item declares and has left empty, each with the field of an article that fills it.
+
+    `own_names` is WEBEXTRACT_FIELDS. A dict declares those, or without them all of ours.
+    """
     adapter = ItemAdapter(item)
-    values = {name: deepcopy(getattr(article, name)) for name in wanted_fields(item)}
+    sources = {**_SAME_NAMES, **own_names}
+    declared = (own_names or _SAME_NAMES) if isinstance(item, dict) else adapter.field_names()
+    return {own: ours for own, ours in sources.items() if own in declared and _is_empty(adapter.get(own))}
+
+
+def fill(item: ItemT, article: Article, wanted: Mapping[str, str] = _SAME_NAMES) -> ItemT:
+    adapter = ItemAdapter(item)
+    values = {own: deepcopy(getattr(article, ours)) for own, ours in wanted.items()}
     try:
         adapter.update(values)
     except AttributeError:  # a frozen dataclass or attrs object
         return type(item)(**{**adapter, **values})
     return item
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or (isinstance(value, str | list | tuple | dict) and not value)

@@ -8,20 +8,28 @@ from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from scrapy.settings import BaseSettings
 
-from scrapy_webextract.browser.chromium import Chromium
-from scrapy_webextract.browser.visit import Patience
 from scrapy_webextract.core.options import Options
+from scrapy_webextract.items import FIELDS
+from scrapy_webextract.workers import EXTRACTION_TIMEOUT, usable_cores
 
 RenderMode = Literal["always", "auto", "never"]
 
 
 @dataclass(frozen=True)
+class RenderTimeouts:
+    """In seconds."""
+
+    quiet: float = 5.0  # for a parsed page to load and fall quiet; then it is captured as it stands
+    total: float = 30.0  # for the whole of a page; then it is given up
+
+
+@dataclass(frozen=True)
 class Config:
     options: Options
+    fields: Mapping[str, str]  # an item's own name -> ours
     render: RenderMode
     render_pages: int
-    patience: Patience
-    chromium: Chromium
+    timeouts: RenderTimeouts
     allow_private: bool
     workers: int
     extraction_timeout: float
@@ -29,22 +37,36 @@ class Config:
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
-        cores = os.cpu_count() or 1
+        cores = usable_cores()
         folder = settings.get("WEBEXTRACT_SAVE_PAGES")
         return cls(
             options=_options(settings),
+            fields=_own_names(settings),
             render=render_mode(settings.get("WEBEXTRACT_RENDER", "always"), "WEBEXTRACT_RENDER"),
-            render_pages=_positive(settings, "WEBEXTRACT_RENDER_PAGES", min(4 * cores, 16)),
-            patience=Patience(
-                wait=_positive(settings, "WEBEXTRACT_RENDER_WAIT", Patience.wait),
-                timeout=_positive(settings, "WEBEXTRACT_RENDER_TIMEOUT", Patience.timeout),
+            render_pages=_positive(settings, "WEBEXTRACT_RENDER_PAGES", render_pages_for(cores)),
+            timeouts=RenderTimeouts(
+                quiet=_positive(settings, "WEBEXTRACT_RENDER_WAIT", RenderTimeouts.quiet),
+                total=_positive(settings, "WEBEXTRACT_RENDER_TIMEOUT", RenderTimeouts.total),
             ),
-            chromium=Chromium.configured(settings),
-            allow_private=settings.getbool("WEBEXTRACT_ALLOW_PRIVATE_ADDRESSES"),
+            allow_private=allows_private_addresses(settings),
             workers=_positive(settings, "WEBEXTRACT_WORKERS", min(cores, 8)),
-            extraction_timeout=_positive(settings, "WEBEXTRACT_EXTRACTION_TIMEOUT", 120.0),
+            extraction_timeout=_positive(settings, "WEBEXTRACT_EXTRACTION_TIMEOUT", EXTRACTION_TIMEOUT),
             save_pages=Path(folder) if folder else None,
         )
+
+
+def is_enabled(settings: BaseSettings) -> bool:
+    return settings.getbool("WEBEXTRACT_ENABLED", True)
+
+
+def allows_private_addresses(settings: BaseSettings) -> bool:
+    """An environment variable too, since the command has no settings."""
+    name = "WEBEXTRACT_ALLOW_PRIVATE_ADDRESSES"
+    return settings.getbool(name, os.environ.get(name, "").lower() in ("1", "true"))
+
+
+def render_pages_for(cores: int) -> int:
+    return min(4 * cores, 16)
 
 
 def render_mode(value: Any, name: str) -> RenderMode:
@@ -63,6 +85,17 @@ def _positive(settings: BaseSettings, name: str, default: float) -> Any:
     except (TypeError, ValueError):
         pass
     raise ValueError(f"{name} must be a number above 0, not {value!r}")
+
+
+def _own_names(settings: BaseSettings) -> dict[str, str]:
+    try:
+        names = settings.getdict("WEBEXTRACT_FIELDS")
+    except (TypeError, ValueError):
+        raise ValueError('WEBEXTRACT_FIELDS must be a dict, such as {"headline": "title"}') from None
+    for own, ours in names.items():
+        if ours not in FIELDS:
+            raise ValueError(f"WEBEXTRACT_FIELDS fills {own!r} from {ours!r}, which is none of {', '.join(FIELDS)}")
+    return names
 
 
 def _options(settings: BaseSettings) -> Options:

@@ -1,1 +1,1 @@
-"""Rendering in Chromium. Only `handler` and the modules that it alone uses know of Scrapy."""
+"""Rendering in Chromium. What only a crawl needs is in `crawl`."""

@@ -1,11 +1,22 @@
-"""Finding Chromium, the options it is started with, and what to say when it does not start."""
+"""Finding and launching Chromium, and what to say when it does not start."""
 
+import asyncio
 import os
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from playwright.async_api import Browser
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
+from scrapy_playwright.handler import Config as PlaywrightConfig
+from scrapy_playwright.provider import PlaywrightBrowserProvider
+
+from scrapy_webextract.browser.visit import BrowserError
+
+GRACE = 10  # seconds for a browser to do as it is told before it counts as dead
 # The headless shell first: it is the cheapest.
 _NAMES = ("chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FLAGS = (
@@ -20,10 +31,6 @@ _FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
 _DO_WITHOUT = 'To do without a browser, set WEBEXTRACT_RENDER = "never".'
-
-
-class BrowserError(Exception):
-    """No browser could be started. The message says what to do."""
 
 
 @dataclass(frozen=True)
@@ -50,12 +57,31 @@ class Chromium:
         else:
             executable = given.get("executable_path") or next(filter(None, map(shutil.which, _NAMES)), None)
         return {
-            "chromium_sandbox": self.sandbox and os.geteuid() != 0,  # Chromium has no sandbox for root
+            "chromium_sandbox": self.sandbox and not _is_root(),  # for whom Chromium has none
             **given,
             "executable_path": None if "channel" in given and not self.executable else executable,
             "args": [*_FLAGS, *given.get("args", ())],
             "handle_sigint": False,  # after Ctrl-C the crawl finishes its pages, and closes the browser itself
         }
+
+
+@asynccontextmanager
+async def launch(settings: BaseSettings) -> AsyncIterator[Browser]:
+    """Through scrapy-playwright, with its launch options and browser provider."""
+    given = PlaywrightConfig.from_settings(settings)
+    # Always a local Chromium: its proxy listens on this machine's loopback.
+    options = Chromium.configured(settings).launch_options(given.launch_options)
+    config = replace(given, browser_type_name="chromium", cdp_url=None, connect_url=None, launch_options=options)
+    provider = load_object(settings.get("PLAYWRIGHT_BROWSER_PROVIDER") or PlaywrightBrowserProvider)(config)
+    await provider.start()
+    try:
+        browser = await provider.launch_browser()
+        try:
+            yield browser
+        finally:
+            await asyncio.wait_for(browser.close(), GRACE)  # if it hangs, stopping the driver kills it
+    finally:
+        await provider.close()
 
 
 def launch_failure(error: Exception) -> BrowserError:
@@ -75,6 +101,10 @@ def launch_failure(error: Exception) -> BrowserError:
     return BrowserError(
         f"Chromium did not start ({_first_line(said)}). Set WEBEXTRACT_BROWSER to one that does. {_DO_WITHOUT}"
     )
+
+
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
 def _first_line(text: str) -> str:

@@ -3,25 +3,25 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AsyncExitStack
 
 from playwright.async_api import Browser
+from scrapy.settings import BaseSettings
 
-from scrapy_webextract.browser.chromium import launch_failure
-from scrapy_webextract.browser.lane import GRACE, Lane
+from scrapy_webextract.browser.chromium import GRACE, launch, launch_failure
+from scrapy_webextract.browser.lane import Lane
 from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
 from scrapy_webextract.core.page.limits import MAX_BYTES
 
 logger = logging.getLogger(__name__)
 
-Launcher = Callable[[], AbstractAsyncContextManager[Browser]]
-
 
 class Engine:
-    def __init__(self, launch: Launcher, pages: int, verify_certificates: bool = False) -> None:
-        self._launch = launch
+    def __init__(self, settings: BaseSettings, pages: int, on_launch: Callable[[], object] = object) -> None:
+        self._settings = settings
+        self._on_launch = on_launch
         self._pages = pages
-        self._verify_certificates = verify_certificates
+        self._verify_certificates = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._places = asyncio.Semaphore(pages)
         self._changing = asyncio.Lock()
         self._running = AsyncExitStack()
@@ -33,9 +33,10 @@ class Engine:
         async with self._changing:
             if self._browser is None:
                 try:
-                    self._browser = await self._running.enter_async_context(self._launch())
+                    self._browser = await self._running.enter_async_context(launch(self._settings))
                 except Exception as error:
                     raise launch_failure(error) from error
+                self._on_launch()
             return self._browser
 
     async def close(self) -> None:
@@ -59,7 +60,7 @@ class Engine:
     async def _render_in(self, browser: Browser, visit: Visit) -> Rendered:
         lane, reusable = None, False
         try:
-            async with asyncio.timeout(visit.patience.timeout):
+            async with asyncio.timeout(visit.timeouts.total):
                 lane = await self._take_lane(browser, visit)
                 rendered = await lane.render(visit)
             reusable = not lane.is_worn and browser is self._browser
@@ -104,14 +105,9 @@ async def _answers(browser: Browser) -> bool:
     return True
 
 
-async def close_browser(browser: Browser) -> None:
-    """Does not wait long for one that hangs: stopping the driver then kills it."""
-    await asyncio.wait_for(browser.close(), GRACE)
-
-
 def _explained(error: Exception, visit: Visit) -> RenderError:
     if isinstance(error, RenderError):
         return error
     if isinstance(error, TimeoutError):
-        return RenderError(f"it was not ready within {visit.patience.timeout:g} seconds")
+        return RenderError(f"it was not ready within {visit.timeouts.total:g} seconds")
     return RenderError(f"the browser said: {str(error).partition(chr(10))[0] or type(error).__name__}")

@@ -10,7 +10,8 @@ from asyncio import StreamReader, StreamWriter
 from contextlib import ExitStack, suppress
 from urllib.parse import SplitResult, urlsplit
 
-from scrapy_webextract.browser.network import Proxy, Rules, is_local_name, is_public, resolve
+from scrapy_webextract.browser.visit import NetworkRules as Rules
+from scrapy_webextract.network import Proxy, is_local_name, is_public, resolve
 
 _PORTS = {"http": 80, "https": 443}
 _CHUNK = 1 << 18

@@ -12,12 +12,12 @@ from typing import Any, Self
 
 from playwright.async_api import Browser, Error, Page
 
+from scrapy_webextract.browser.chromium import GRACE
 from scrapy_webextract.browser.gate import Gate
 from scrapy_webextract.browser.tab import Tab
 from scrapy_webextract.browser.visit import Cookie, Rendered, RenderError, Visit
 
 VIEWPORT: Any = {"width": 1280, "height": 800}
-GRACE = 10  # seconds for a browser to do as it is told before it counts as dead
 _PAGES = 50  # after which a lane is replaced, so that its process, cache and storage stay small
 _PAGES_PER_COLLECTION = 2
 _PULSE = 3  # seconds for an idle renderer to answer

@@ -1,7 +1,7 @@
 """One page in the browser: hand it its document, wait until it is quiet, and capture it."""
 
 import asyncio
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -9,18 +9,16 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page, Request
 
-from scrapy_webextract.browser.network import origin
-from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
+from scrapy_webextract.browser.capture import capture_with_html
+from scrapy_webextract.browser.visit import Rendered, Visit
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.limits import MAX_BYTES
+from scrapy_webextract.network import origin
 
-_WATCH, _READ, _CAPTURE = (
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("watch.js", "read.js", "capture.js")
-)
+_WATCH = Path(__file__).with_name("watch.js").read_text(encoding="utf-8")
 # None of these is captured, and a service worker would outlast its page.
 _POLICY = "frame-src 'none'; object-src 'none'; media-src 'none'; worker-src blob: data:"
 _BRINGS_CONTENT = frozenset(("fetch", "xhr", "script", "stylesheet"))
-_BLOB_PART = 4 << 20  # bytes
 _TALLEST_SCREENSHOT = 16_000  # pixels
 
 
@@ -41,11 +39,12 @@ class Tab:
         await self._prepare()
         await self._parse()
         with suppress(TimeoutError):
-            async with asyncio.timeout(self._visit.patience.wait) as wait:
+            async with asyncio.timeout(self._visit.timeouts.quiet) as wait:
                 await self._settle()
         if wait.expired():
             await self._interrupt()
-        capture, html = await self._read()
+        limit = min(self._visit.rules.max_bytes or MAX_BYTES, MAX_BYTES)
+        capture, html = await capture_with_html(self._session.send, limit)
         screenshot = await self._screenshot() if self._visit.screenshot else None
         return Rendered(
             Document(self._visit.url, html, capture), screenshot, self._destination, was_quiet=not wait.expired()
@@ -70,7 +69,7 @@ class Tab:
 
     async def _parse(self) -> None:
         # A script or stylesheet that never arrives holds up the parser. Halfway to the deadline it is given up.
-        giving_up = asyncio.get_running_loop().call_later(self._visit.patience.timeout / 2, self._hang_up)
+        giving_up = asyncio.get_running_loop().call_later(self._visit.timeouts.total / 2, self._hang_up)
         try:
             await self._page.goto(self._visit.url, wait_until="domcontentloaded", timeout=0)
         finally:
@@ -113,7 +112,7 @@ class Tab:
         while self._visit.scripts and not self._destination:
             await self._no_pending.wait()
             before = self._request_count
-            await self._wait_for_timers(self._visit.patience.wait)
+            await self._wait_for_timers(self._visit.timeouts.quiet)
             if self._request_count == before:
                 return
 
@@ -126,7 +125,7 @@ class Tab:
     async def _interrupt(self) -> None:
         """Ends the wait for a page that is not quiet, and stops its script if that is stuck in a loop."""
         try:
-            async with asyncio.timeout(self._visit.patience.wait):
+            async with asyncio.timeout(self._visit.timeouts.quiet):
                 await self._wait_for_timers(0)
         except TimeoutError:
             # The first call waits its turn in the page; the second gets through at once, and so lets it in.
@@ -134,29 +133,6 @@ class Tab:
                 self._session.send("Emulation.setScriptExecutionDisabled", {"value": True}),
                 self._session.send("Runtime.terminateExecution"),
             )
-
-    async def _read(self) -> tuple[str, str]:
-        send = self._session.send
-        frame = (await send("Page.getFrameTree"))["frameTree"]["frame"]
-        if not frame["url"].startswith(("http:", "https:")):
-            raise RenderError("it replaced itself with an empty page")
-        world = await send("Page.createIsolatedWorld", {"frameId": frame["id"]})
-        limit = min(self._visit.rules.max_bytes or MAX_BYTES, MAX_BYTES)
-        call = {"expression": f"({_READ})({_CAPTURE}, {limit})", "contextId": world["executionContextId"]}
-        result = (await send("Runtime.evaluate", call))["result"]
-        if result.get("className") != "Blob":
-            raise RenderError(result.get("value", "it could not be captured"))
-        capture, _, html = (await self._read_blob(result["objectId"])).decode().partition("\n")
-        return capture, html
-
-    async def _read_blob(self, object_id: str) -> bytes:
-        handle = "blob:" + (await self._session.send("IO.resolveBlob", {"objectId": object_id}))["uuid"]
-        content = bytearray()
-        while True:
-            part = await self._session.send("IO.read", {"handle": handle, "size": _BLOB_PART})
-            content += b64decode(part["data"]) if part.get("base64Encoded") else part["data"].encode()
-            if part["eof"]:
-                return bytes(content)
 
     async def _screenshot(self) -> bytes:
         viewport = self._page.viewport_size

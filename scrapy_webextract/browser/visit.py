@@ -4,10 +4,15 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scrapy_webextract.browser.network import Rules
 from scrapy_webextract.core.page import Document
+from scrapy_webextract.network import ProxyChoice, environment_proxy
+from scrapy_webextract.settings import RenderTimeouts
 
 Cookie = dict[str, Any]  # in Playwright's form
+
+
+class BrowserError(Exception):
+    """No browser could be started. The message says what to do."""
 
 
 class RenderError(Exception):
@@ -15,11 +20,11 @@ class RenderError(Exception):
 
 
 @dataclass(frozen=True)
-class Patience:
-    """In seconds."""
-
-    wait: float = 5.0  # for a parsed page to load and fall quiet; then it is captured as it stands
-    timeout: float = 30.0  # for the whole of a page; then it is given up
+class NetworkRules:
+    offline: bool = False
+    allow_private: bool = False
+    proxy_for: ProxyChoice = environment_proxy
+    max_bytes: int = 0  # that one answer, or one encrypted connection, may bring in; 0 is no limit
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,8 @@ class Visit:
     url: str
     body: bytes
     content_type: str = "text/html; charset=utf-8"
-    rules: Rules = field(default_factory=Rules)
-    patience: Patience = field(default_factory=Patience)
+    rules: NetworkRules = field(default_factory=NetworkRules)
+    timeouts: RenderTimeouts = field(default_factory=RenderTimeouts)
     scripts: bool = True
     screenshot: bool = False
     session: Hashable = None  # pages share a cache and local storage only within one session

@@ -41,7 +41,7 @@ def _analyse(page: Document | Article, options: Options) -> Analysis:
 
 async def _read(source: Source, arguments: Namespace) -> tuple[Document | Article, bytes | None]:
     async with Reader(arguments) as reader:
-        page, note = await reader.read(source, screenshot=True)
-        if note:
+        page, notes = await reader.read(source, screenshot=True)
+        for note in notes:
             print(note, file=sys.stderr)
         return page, reader.screenshot

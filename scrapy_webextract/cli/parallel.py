@@ -11,12 +11,11 @@ from scrapy_webextract.cli.reader import Reader
 from scrapy_webextract.cli.sources import Source, Sources
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.options import Options
-from scrapy_webextract.workers.pool import WorkerError, WorkerPool
-from scrapy_webextract.workers.worker import Job
+from scrapy_webextract.workers import EXTRACTION_TIMEOUT
+from scrapy_webextract.workers.pool import WorkerPool
+from scrapy_webextract.workers.task import Task
 
 _PAGES_AHEAD = 16  # for each process; bounds the memory that waits behind a slow page
-_MOST_TABS = 16
-_EXTRACTION_TIMEOUT = 120.0
 
 Result = tuple[Source, Article]
 
@@ -25,17 +24,13 @@ Result = tuple[Source, Article]
 def extract_side_by_side(
     sources: Sources, options: Options, arguments: Namespace, jobs: int
 ) -> Iterator[Iterator[Result]]:
-    reader, pool = Reader(arguments, min(4 * jobs, _MOST_TABS)), WorkerPool(jobs, _EXTRACTION_TIMEOUT)
+    """Entering it raises ValueError if the model or the browser is unusable."""
+    reader, pool = Reader(arguments, jobs), WorkerPool(jobs, EXTRACTION_TIMEOUT)
     started: deque[asyncio.Task[Result]] = deque()
 
     async def result_of(source: Source) -> Result:
-        page, note = await reader.read(source)
-        try:
-            article = page if isinstance(page, Article) else (await pool.run(Job(page, options))).article
-        except WorkerError as error:
-            article = Article(page.url, "failed", f"Extraction failed ({error}).")
-        article.reason = " ".join(filter(None, (article.reason, note))) or None
-        return source, article
+        page, notes = await reader.read(source)
+        return source, page if isinstance(page, Article) else (await pool.run(Task(page, options, notes))).article
 
     async def next_result(waiting: Iterator[Source]) -> Result | None:
         started.extend(map(asyncio.create_task, map(result_of, islice(waiting, jobs * _PAGES_AHEAD - len(started)))))
@@ -50,6 +45,7 @@ def extract_side_by_side(
 
     with asyncio.Runner() as runner:
         try:
+            runner.run(pool.check(options))
             runner.run(reader.__aenter__())
             waiting = iter(sources)
             yield iter(lambda: runner.run(next_result(waiting)), None)

@@ -1,59 +1,84 @@
-"""Pages that come as HTTP responses: downloaded, or from a WARC archive. They are judged as a crawl judges them."""
+"""The command's downloads. Scrapy makes them, with the checks that a crawl has."""
 
-import time
+import asyncio
+import logging
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from http.client import HTTPException
 from io import BufferedIOBase
-from typing import Any
-from urllib import request
-from urllib.error import HTTPError
+from typing import Any, NamedTuple, Self
 
-from scrapy.http import Headers
-from scrapy.responsetypes import responsetypes
-from w3lib.url import safe_url_string
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
+from scrapy_webextract.addon import DOWNLOAD_CHECKS
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.limits import MAX_BYTES
-from scrapy_webextract.responses import refusal
+from scrapy_webextract.errbacks import failed_request
+from scrapy_webextract.middlewares import private_addresses
+from scrapy_webextract.responses import notes_on, page_in, refusal
 
-_USER_AGENT = "webextract"
-# Without the handlers for file: and ftp:, so that no redirect can lead there.
-_HANDLERS = (
-    request.ProxyHandler, request.UnknownHandler, request.HTTPHandler, request.HTTPSHandler,
-    request.HTTPCookieProcessor, request.HTTPRedirectHandler, request.HTTPDefaultErrorHandler,
-    request.HTTPErrorProcessor,
-)  # fmt: skip
+_SETTINGS: dict[str, Any] = {
+    "TWISTED_REACTOR_ENABLED": False,
+    "EXTENSIONS_BASE": {},
+    "DOWNLOADER_MIDDLEWARES": DOWNLOAD_CHECKS | private_addresses.MIDDLEWARES,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
+    "DOWNLOAD_MAXSIZE": MAX_BYTES,
+    "RETRY_ENABLED": False,
+    "USER_AGENT": "webextract",
+    "WEBEXTRACT_WORKERS": 1,  # started only to judge a page that has a refresh
+}
+_VERIFY = "DOWNLOAD_VERIFY_CERTIFICATES"
+
+logging.getLogger("scrapy").addHandler(logging.NullHandler())  # the rows say what went wrong
 
 
-def download(url: str, timeout: float) -> Document | Article:
-    opener = request.OpenerDirector()
-    for handler in _HANDLERS:
-        opener.add_handler(handler())
-    deadline = time.monotonic() + timeout
-    try:
-        with opener.open(
-            request.Request(safe_url_string(url), headers={"User-Agent": _USER_AGENT}), timeout=timeout
-        ) as reply:
-            body = bytearray()
-            while len(body) <= MAX_BYTES and (chunk := reply.read1(65536)):
-                body += chunk
-                if time.monotonic() > deadline:
-                    raise TimeoutError("timed out")
-            if reply.length and len(body) <= MAX_BYTES:
-                raise HTTPException("the connection closed early")
-            if reply.headers.get("Content-Encoding") == "gzip":  # some servers send it unasked
-                body = bytearray(zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1))
-            return _page(reply.url, reply.status, reply.headers.get("Content-Type"), bytes(body))
-    except HTTPError as error:
-        error.close()
-        return _page(error.url, error.code, None, b"")
-    except (OSError, HTTPException, ValueError, zlib.error) as error:
-        return Article(url, "failed", f"The download failed ({getattr(error, 'reason', error)}).")
+class Download(NamedTuple):
+    page: Document | Article
+    notes: tuple[str, ...] = ()
+    is_public: bool = False
+
+
+class _Waiting(Spider):
+    name = "webextract"
+
+
+class Downloader:
+    def __init__(self, timeout: float) -> None:
+        settings = {**_SETTINGS, "DOWNLOAD_TIMEOUT": timeout, _VERIFY: os.environ.get(_VERIFY) or True}
+        self._crawler = Crawler(_Waiting, settings)
+
+    async def __aenter__(self) -> Self:
+        self._crawler.signals.connect(_stay_open, signals.spider_idle)
+        self._crawling = asyncio.create_task(self._crawler.crawl_async())
+        started = asyncio.create_task(self._crawler.signals.wait_for(signals.engine_started))
+        done, _ = await asyncio.wait((self._crawling, started), return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._crawler.stop_async(mode="fast")
+        await self._crawling
+
+    async def download(self, url: str) -> Download:
+        try:
+            response = await self._crawler.engine.download_async(Request(url))
+        except Exception as error:  # each of Scrapy's handlers and middlewares has errors of its own
+            return Download(failed_request(url, error))
+        page = refusal(response) or Document(response.url, response.text)
+        return Download(page, notes_on(response), bool(response.meta.get(private_addresses.PUBLIC_ONLY)))
+
+
+def _stay_open() -> None:
+    raise DontCloseSpider
+
+
+download = Downloader.download
 
 
 def archived_pages(archive: AbstractContextManager[BufferedIOBase]) -> Iterator[Document | Article]:
@@ -108,19 +133,9 @@ def _archived_page(record: Any) -> Document | Article | None:
     return (
         None
         if len(body) <= MAX_BYTES and _is_cut_off(record)
-        else _page(url, status, content_type or "text/html", body)
+        else page_in(url, status, content_type or "text/html", body)
     )
 
 
 def _is_cut_off(record: Any) -> bool:
     return not record.raw_stream.read(1) and bool(getattr(record.raw_stream, "limit", 0))
-
-
-def _page(url: str, status: int, content_type: str | None, body: bytes) -> Document | Article:
-    if len(body) > MAX_BYTES:
-        return Article(url, "failed", f"The page is larger than {MAX_BYTES >> 20} MB.")
-    headers = Headers({"Content-Type": content_type} if content_type else {})
-    response = responsetypes.from_args(headers=headers, url=url, body=body)(
-        url, status=status, headers=headers, body=body
-    )
-    return refusal(response) or Document(url, response.text)

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from lxml import etree
 from scrapy.http import Response
 
-from scrapy_webextract.browser.network import is_local_name
 from scrapy_webextract.core.page.limits import MAX_BYTES, LimitError
+from scrapy_webextract.network import is_local_name
 from scrapy_webextract.responses import RenderedResponse
 from scrapy_webextract.sources.addresses import Address, parse_address, web_url
 from scrapy_webextract.spiders.links import Links, distinct, is_skipped, linked_address, same_site, shape

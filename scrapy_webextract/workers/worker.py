@@ -1,75 +1,73 @@
-"""An extraction worker: a process that answers jobs on its standard input until that closes."""
+"""Performing a task, and the process that does so for each task on its standard input."""
 
 import hashlib
 import os
 import pickle
-import struct
 import sys
 import traceback
-from dataclasses import dataclass
+import zlib
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.extraction import analyse
 from scrapy_webextract.core.garbage import paused_collection
-from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.label.lessons import template_of
 from scrapy_webextract.core.page import Document, LimitError
 from scrapy_webextract.core.page.document import SUFFIX
-from scrapy_webextract.core.render_need import render_need
+from scrapy_webextract.core.render_need import has_substance, render_need
+from scrapy_webextract.workers.task import CUT_SHORT, LENGTH, Outcome, Task, message
 
-LENGTH = struct.Struct("!Q")  # opens each message
-
-
-@dataclass(frozen=True)
-class Job:
-    document: Document
-    options: Options
-    save_in: Path | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    article: Article
-    render_need: str | None = None
-
-
-@dataclass(frozen=True)
-class Fault:
-    summary: str
-    traceback: str
-
-
-def message(value: object) -> bytes:
-    pickled = pickle.dumps(value)
-    return LENGTH.pack(len(pickled)) + pickled
+_TEMPLATE_BITS = 4096
 
 
 def serve() -> None:
-    jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    tasks, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not land among the answers
-    while header := jobs.read(LENGTH.size):
-        job = pickle.loads(jobs.read(*LENGTH.unpack(header)))
-        try:
-            with paused_collection():
-                answer: Outcome | Fault = _do(job)
-        except Exception as error:
-            answer = Fault(f"{type(error).__name__}: {error}", traceback.format_exc())
-        answers.write(message(answer))
+    while header := tasks.read(LENGTH.size):
+        answers.write(message(perform(pickle.loads(tasks.read(*LENGTH.unpack(header))))))
         answers.flush()
 
 
-def _do(job: Job) -> Outcome:
-    if job.save_in:
-        _save(job.document, job.save_in)
+def perform(task: Task) -> Outcome:
+    """Never raises: whatever goes wrong costs this page alone, and its article says why."""
+    save_error = _save(task.document, task.save_in) if task.save_in else None
     try:
-        analysis = analyse(job.document, job.options)
+        with paused_collection():
+            outcome = _extract(task)
     except LimitError as error:
-        return Outcome(Article(job.document.url, "failed", str(error)))
-    return Outcome(analysis.article, render_need(analysis))
+        outcome = Outcome(Article(task.document.url, "failed", str(error)))
+    except Exception as error:
+        outcome = Outcome.of_fault(task, f"{type(error).__name__}: {error}", traceback.format_exc())
+    article = outcome.article
+    notes = (article.reason, *task.notes, save_error and f"The page could not be saved ({save_error}).")
+    article.reason = " ".join(filter(None, notes)) or None
+    if CUT_SHORT in task.notes:
+        article.partial = True
+        if article.status == "not_article":  # what was lost may have been one
+            article.status = "failed"
+    return replace(outcome, save_error=save_error)
 
 
-def _save(document: Document, folder: Path) -> None:
+def _extract(task: Task) -> Outcome:
+    analysis = analyse(task.document, task.options)
+    outcome = Outcome(analysis.article, has_substance(analysis.article))
+    if not task.assess_rendering:
+        return outcome
+    bits = {zlib.crc32(kind.encode(errors="replace")) % _TEMPLATE_BITS for kind in template_of(analysis.page)}
+    return replace(outcome, render_need=render_need(analysis), template=sum(1 << bit for bit in bits))
+
+
+def _save(document: Document, folder: Path) -> str | None:
+    """Why it could not be saved, if so."""
     name = hashlib.sha256((document.url or "").encode()).hexdigest()[:32]
     unfinished = folder / f".{name}.{os.getpid()}"
-    document.save(unfinished)
-    unfinished.replace(folder / f"{name}{SUFFIX}")
+    try:
+        document.save(unfinished)
+        unfinished.replace(folder / f"{name}{SUFFIX}")
+    except OSError as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        return error.strerror or str(error)
+    return None

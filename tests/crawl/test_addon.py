@@ -44,7 +44,8 @@ def test_the_users_settings_survive(priority):
     settings.setdict(own, priority)
     Addon().update_settings(settings)
     assert settings.getdict("DOWNLOAD_HANDLERS") == own["DOWNLOAD_HANDLERS"]
-    assert settings.getdict("DOWNLOADER_MIDDLEWARES") == own["DOWNLOADER_MIDDLEWARES"]
+    assert settings["DOWNLOADER_MIDDLEWARES"]["scrapy_webextract.middlewares.RenderMiddleware"] == 123
+    assert RenderMiddleware not in settings["DOWNLOADER_MIDDLEWARES"]
     assert settings["FEED_EXPORTERS"]["csv"] == "own.Csv"
     assert "bib" in settings["FEED_EXPORTERS"]
     assert settings["FEED_EXPORT_ENCODING"] == "utf-16"

@@ -8,7 +8,7 @@ from support.pages import TITLE, page
 from support.server import Reply
 
 from scrapy_webextract.browser.chromium import Chromium
-from scrapy_webextract.browser.network import is_local_name, is_public
+from scrapy_webextract.network import is_local_name, is_public
 
 CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*, Authorization"}
 

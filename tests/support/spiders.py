@@ -1,13 +1,20 @@
 """The spider of most test crawls."""
 
-from scrapy import Request, Spider
+from scrapy import Field, Request, Spider
 from scrapy.http import HtmlResponse
 
+from scrapy_webextract import ArticleItem
 from scrapy_webextract.errbacks import failure_item
 
 
+class ProbeItem(ArticleItem):
+    probe = Field()
+    flags = Field()
+    latency = Field()
+
+
 class Pages(Spider):
-    """One dict for each request, with what the callback saw in the element `#probe`."""
+    """One item for each request, with what the callback saw in the element `#probe`."""
 
     name = "pages"
     requests = ()
@@ -19,7 +26,7 @@ class Pages(Spider):
 
     def parse(self, response):
         probe = response.css("#probe::text").get() if isinstance(response, HtmlResponse) else None
-        yield {"probe": probe, "flags": response.flags, "latency": response.meta.get("download_latency")}
+        yield ProbeItem(probe=probe, flags=response.flags, latency=response.meta.get("download_latency"))
 
     def failed(self, failure):
         yield failure_item(failure)

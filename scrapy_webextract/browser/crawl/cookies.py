@@ -1,16 +1,17 @@
 """Cookies on their way from a request's jar into the browser, and back."""
 
 from collections.abc import Sequence
-from email.utils import formatdate
 from http.cookiejar import Cookie as JarCookie
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
-from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
+from tldextract import TLDExtract
 
 from scrapy_webextract.browser.visit import Cookie
+
+_split_host = TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)  # never downloads
 
 
 def cookies_for(crawler: Crawler, request: Request) -> list[Cookie]:
@@ -27,21 +28,20 @@ def cookies_for(crawler: Crawler, request: Request) -> list[Cookie]:
     return [
         _for_browser(cookie, host)
         for cookie in middleware.jars[request.meta.get("cookiejar")]
-        if site in cookie.domain and not cookie.is_expired()
+        if _is_of(site, cookie.domain) and not cookie.is_expired()
     ]
 
 
 def keep_cookies(crawler: Crawler, request: Request, before: Sequence[Cookie], after: Sequence[Cookie]) -> None:
-    """Puts into the jar what the page set for its own site, as if servers had sent it."""
+    """Puts into the jar what the page set for its own site."""
     if not (middleware := _middleware(crawler, request)):
         return
     site = _site(urlparse_cached(request).hostname or "")
     known = {_identity(cookie) for cookie in before}
+    jar = middleware.jars[request.meta.get("cookiejar")]
     for cookie in after:
-        if _identity(cookie) not in known and site in cookie["domain"]:
-            url = f"{'https' if cookie['secure'] else 'http'}://{cookie['domain'].lstrip('.')}/"
-            source = Request(url, meta={"cookiejar": request.meta.get("cookiejar")})
-            middleware.process_response(source, Response(url, headers={"Set-Cookie": _header(cookie)}))
+        if _identity(cookie) not in known and _is_of(site, cookie["domain"]):
+            jar.set_cookie(_for_jar(cookie))
 
 
 def _middleware(crawler: Crawler, request: Request) -> CookiesMiddleware | None:
@@ -49,8 +49,11 @@ def _middleware(crawler: Crawler, request: Request) -> CookiesMiddleware | None:
 
 
 def _site(host: str) -> str:
-    """Enough of a host's name to pass over the cookies of most other sites."""
-    return ".".join(host.split(".")[-2:])
+    return _split_host(host).top_domain_under_public_suffix or host
+
+
+def _is_of(site: str, domain: str) -> bool:
+    return f".{domain}".endswith((f".{site}", f".{site}.local"))
 
 
 def _identity(cookie: Cookie) -> tuple[str, ...]:
@@ -69,10 +72,23 @@ def _for_browser(cookie: JarCookie, host: str) -> Cookie:
     }
 
 
-def _header(cookie: Cookie) -> str:
-    parts = [f"{cookie['name']}={cookie['value']}", f"Path={cookie['path']}"]
-    if cookie["domain"].startswith("."):
-        parts.append(f"Domain={cookie['domain']}")
-    if cookie["expires"] > 0:
-        parts.append(f"Expires={formatdate(cookie['expires'], usegmt=True)}")
-    return "; ".join(parts + [flag for flag, key in (("Secure", "secure"), ("HttpOnly", "httpOnly")) if cookie[key]])
+def _for_jar(cookie: Cookie) -> JarCookie:
+    domain = cookie["domain"]
+    return JarCookie(
+        version=0,
+        name=cookie["name"],
+        value=cookie["value"],
+        port=None,
+        port_specified=False,
+        domain=domain if "." in domain else f"{domain}.local",
+        domain_specified=domain.startswith("."),
+        domain_initial_dot=domain.startswith("."),
+        path=cookie["path"],
+        path_specified=True,
+        secure=cookie["secure"],
+        expires=int(cookie["expires"]) if cookie["expires"] > 0 else None,
+        discard=cookie["expires"] <= 0,
+        comment=None,
+        comment_url=None,
+        rest={"HttpOnly": ""} if cookie["httpOnly"] else {},
+    )

@@ -1,7 +1,5 @@
 """Where a page's script wanted to go, as a Scrapy request. The browser itself never leaves a page."""
 
-from html import escape
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.offsite import OffsiteMiddleware
@@ -9,8 +7,8 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 
-from scrapy_webextract.browser.network import origin, reaches
-from scrapy_webextract.browser.terms import own_headers, rules_for
+from scrapy_webextract.browser.crawl.terms import own_headers, rules_for
+from scrapy_webextract.network import PRIVATE_REFUSAL, origin, reaches
 from scrapy_webextract.settings import Config
 
 
@@ -21,8 +19,8 @@ async def follow(
     middleware = crawler.get_downloader_middleware(MetaRefreshMiddleware)
     if middleware is None:
         return None
-    refresh = response.replace(body=f'<meta http-equiv="refresh" content="0; url={escape(url)}">', encoding="utf-8")
-    redirected = middleware.process_response(request, refresh)
+    response.meta_refresh = (0, url)
+    redirected = middleware.process_response(request, response)
     if not isinstance(redirected, Request):
         return None
     # Refused here, the request reaches its errback and gets a row. The scheduler would drop it without a word.
@@ -30,7 +28,7 @@ async def follow(
         offsite.process_request(redirected)
     rules = rules_for(crawler, config, request, response)
     if not rules.allow_private and "private" in await reaches(redirected.url, rules.proxy_for):
-        raise IgnoreRequest("a script on a public page redirected to a private address")
+        raise IgnoreRequest(PRIVATE_REFUSAL)
     if origin(redirected.url) != origin(request.url):
         for name in own_headers(request):
             redirected.headers.pop(name, None)

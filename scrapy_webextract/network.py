@@ -1,4 +1,4 @@
-"""Which addresses a page may reach, and by which proxy."""
+"""Which addresses are private, and which proxy leads where. The browser, the spider and the command share it."""
 
 import asyncio
 import socket
@@ -11,6 +11,8 @@ from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
+
+PRIVATE_REFUSAL = "a public page led to a private address; WEBEXTRACT_ALLOW_PRIVATE_ADDRESSES allows that"
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,6 @@ def environment_proxy(scheme: str, host: str) -> Proxy | None:
     return Proxy.from_url(url) if url and not proxy_bypass(host) else None
 
 
-@dataclass(frozen=True)
-class Rules:
-    offline: bool = False
-    allow_private: bool = False
-    proxy_for: ProxyChoice = environment_proxy
-    max_bytes: int = 0  # that one answer, or one encrypted connection, may bring in; 0 is no limit
-
-
 def is_public(address: str) -> bool:
     parsed = ip_address(address)
     parsed = getattr(parsed, "ipv4_mapped", None) or parsed
@@ -51,6 +45,8 @@ def is_public(address: str) -> bool:
 
 def is_local_name(host: str) -> bool:
     """Whether a host is private on its face, with no look-up."""
+    with suppress(OSError, ValueError):
+        host = socket.inet_ntoa(socket.inet_aton(host))  # 127.1 and 0x7f.0.0.1 are addresses too
     try:
         return not is_public(host)
     except ValueError:

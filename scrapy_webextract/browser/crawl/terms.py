@@ -8,9 +8,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse
 from scrapy.utils.httpobj import urlparse_cached
 
-from scrapy_webextract.browser.cookies import cookies_for
-from scrapy_webextract.browser.network import Proxy, Rules, environment_proxy, is_local_name, is_public
-from scrapy_webextract.browser.visit import Visit
+from scrapy_webextract.browser.crawl.cookies import cookies_for
+from scrapy_webextract.browser.visit import NetworkRules, Visit
+from scrapy_webextract.responses import header, is_from_private_address, proxy_choice
 from scrapy_webextract.settings import Config
 
 # Headers that describe one request, or that the browser is given in another way. Any other may be a credential.
@@ -25,15 +25,15 @@ def visit_for(crawler: Crawler, config: Config, request: Request, response: Html
     headers, own = _headers(request), own_headers(request)
     # The fragment never reaches a server, but a page's scripts may route by it.
     fragment = urlparse_cached(request).fragment
-    timeout = request.meta.get("download_timeout") or config.patience.timeout
-    kind = _XHTML if (response.headers.get("Content-Type") or b"").startswith(_XHTML.encode()) else "text/html"
+    timeout = request.meta.get("download_timeout") or config.timeouts.total
+    kind = _XHTML if header(response, "Content-Type").startswith(_XHTML) else "text/html"
     return Visit(
         f"{response.url}#{fragment}" if fragment and "#" not in response.url else response.url,
         response.body,
         # The page's own encoding, by the name that browsers know: its scripts and styles inherit it.
         content_type=f"{kind}; charset={detect_encoding(b'', response.encoding)}",
         rules=rules_for(crawler, config, request, response),
-        patience=replace(config.patience, timeout=min(config.patience.timeout, timeout)),
+        timeouts=replace(config.timeouts, total=min(config.timeouts.total, timeout)),
         session=(request.meta.get("cookiejar"), request.meta.get("proxy"), *sorted(own.items())),
         cookies=cookies_for(crawler, request),
         user_agent=headers.get("user-agent"),
@@ -47,21 +47,11 @@ def own_headers(request: Request) -> dict[str, str]:
     return {name: value for name, value in _headers(request).items() if not name.startswith(_NOT_PASSED_ON)}
 
 
-def rules_for(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> Rules:
-    meta = request.meta
-    proxy = Proxy.from_url(meta["proxy"]) if meta.get("proxy") else None
-    if proxy and (authorization := request.headers.get("Proxy-Authorization")):
-        proxy = replace(proxy, authorization=authorization)
-    asks_environment = "proxy" not in meta and crawler.settings.getbool("HTTPPROXY_ENABLED")
-    # Behind a proxy, the address that answered is the proxy's.
-    if proxy or response.ip_address is None:
-        is_private = is_local_name(urlparse_cached(response).hostname or "")
-    else:
-        is_private = not is_public(str(response.ip_address))
-    return Rules(
-        allow_private=config.allow_private or is_private,
-        proxy_for=environment_proxy if asks_environment else lambda *_: proxy,
-        max_bytes=meta.get("download_maxsize", crawler.settings.getint("DOWNLOAD_MAXSIZE")),
+def rules_for(crawler: Crawler, config: Config, request: Request, response: HtmlResponse) -> NetworkRules:
+    return NetworkRules(
+        allow_private=config.allow_private or is_from_private_address(request, response),
+        proxy_for=proxy_choice(request, crawler.settings),
+        max_bytes=request.meta.get("download_maxsize", crawler.settings.getint("DOWNLOAD_MAXSIZE")),
     )
 
 
