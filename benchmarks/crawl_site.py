@@ -8,6 +8,7 @@ import struct
 import sys
 import threading
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -60,17 +61,19 @@ def serving(answer: Callable[[str], Answer | None]) -> Iterator[str]:
             server.shutdown()
 
 
-def read_corpus(folder: Path) -> list[tuple[dict[str, str], str]]:
-    """Each page's line in gold.jsonl and its HTML. A site's pages stay together; the sites come in a fixed shuffle."""
-    lines = [json.loads(line) for line in (folder / "gold.jsonl").read_bytes().splitlines()]
-    lines.sort(key=lambda line: _digest(line["site"]))
+def read_sites(folder: Path, count: int) -> list[list[str]]:
+    """The HTML of each page of the sites that have the most, in a fixed shuffle."""
+    files = defaultdict(list)
+    for line in map(json.loads, (folder / "gold.jsonl").read_bytes().splitlines()):
+        files[line["site"]].append(folder / "pages" / f"{line['id']}.html.gz")
+    largest = sorted(files, key=lambda site: (-len(files[site]), _digest(site)))[:count]
     return [
-        (line, gzip.decompress((folder / "pages" / f"{line['id']}.html.gz").read_bytes()).decode()) for line in lines
+        [gzip.decompress(file.read_bytes()).decode() for file in files[site]] for site in sorted(largest, key=_digest)
     ]
 
 
 class Site:
-    """Pages keep their own inline scripts and styles. What they load is shared within a site, as it was."""
+    """Pages keep their own inline scripts and styles. What they load is shared among them, as it was."""
 
     def __init__(self) -> None:
         self._files: dict[str, Answer] = {}
@@ -78,27 +81,27 @@ class Site:
     def answer(self, path: str) -> Answer:
         return self._files.get(path.partition("?")[0], (404, HTML, b""))
 
-    def add(self, path: str, site: str, html: str, built_by_scripts: bool = False) -> None:
+    def add(self, path: str, html: str, built_by_scripts: bool = False) -> None:
         root = lxml_html.document_fromstring(html.encode(), lxml_html.HTMLParser(encoding="utf-8"))
         for element in root.xpath("//base | //iframe | //source | //meta[@http-equiv]"):
             element.drop_tree()
         classes = sorted({name for names in root.xpath("//@class") for name in names.split() if name.isidentifier()})
         for link in root.xpath("//link[@href]"):
             if "stylesheet" in link.get("rel", "").lower():
-                self._stand_in(link, "href", site, "text/css", _stylesheet(tuple(classes)))
+                self._stand_in(link, "href", "text/css", _stylesheet(tuple(classes)))
             elif link.get("rel", "").lower() not in ("canonical", "alternate"):
                 link.drop_tree()
         for number, script in enumerate(root.xpath("//script[@src]")):
             source = _script(_SCRIPT_FUNCTIONS[number % len(_SCRIPT_FUNCTIONS)])
-            self._stand_in(script, "src", site, "text/javascript", source)
+            self._stand_in(script, "src", "text/javascript", source)
         for image in root.xpath("//img[@src]"):
-            self._stand_in(image, "src", site, "image/png", _image())
+            self._stand_in(image, "src", "image/png", _image())
         if built_by_scripts:
             self._hollow_out(root, path)
         self._files[path] = (200, HTML, lxml_html.tostring(root.getroottree(), encoding="utf-8"))
 
-    def _stand_in(self, element: lxml_html.HtmlElement, attribute: str, site: str, kind: str, body: bytes) -> None:
-        path = f"/assets/{_digest(site + kind + element.get(attribute))}"
+    def _stand_in(self, element: lxml_html.HtmlElement, attribute: str, kind: str, body: bytes) -> None:
+        path = f"/assets/{_digest(kind + element.get(attribute))}"
         # No two files are alike, so that no cache can take one for another.
         self._files.setdefault(path, (200, kind, body + f"/*{path}*/".encode()))
         element.set(attribute, path)

@@ -1,5 +1,5 @@
 // Returns the document, with its layout, as one JSON string for core/page: a flat list of events.
-//   [1, tag, attributes, box or null, flags]        an element opens (flags: 1 not drawn, 2 stands alone, 4 keeps spaces)
+//   [1, tag, attributes, box or null, flags]        an element opens (flags: 1 not drawn, 2 stands alone, 4 laid out as code)
 //   [2, text, box, lines, font size, font weight]   text that is drawn
 //   "text"                                          other text
 //   0                                               the open element closes
@@ -73,7 +73,9 @@
       drawn && /^(block|flex|grid|list-item|table$|flow-root)/.test(display) && style.float === "none" &&
       !/absolute|fixed/.test(style.position) && !/inline/.test(parent.display) && tag !== "img" && tag !== "br";
     const preformatted = drawn && PREFORMATTED.has(style.whiteSpace);
-    const flags = (unseen ? 1 : 0) | (standsAlone ? 2 : 0) | (preformatted ? 4 : 0);
+    // Pasted prose often has pre-wrap too.
+    const codeLike = preformatted && (style.whiteSpace === "pre" || /mono|courier|consolas/i.test(style.fontFamily));
+    const flags = (unseen ? 1 : 0) | (standsAlone ? 2 : 0) | (codeLike ? 4 : 0);
     events.push([1, tag, attributes, unseen ? null : box, flags]);
     const inPre = parent.inPre || tag === "pre";
     return {

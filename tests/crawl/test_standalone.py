@@ -51,7 +51,10 @@ def test_a_page_with_nothing_under_way_is_not_waited_for(server):
 
 
 def test_the_capture_marks_preformatted_text_and_keeps_srcset():
-    html = '<div style="white-space: pre-wrap"><b>a</b>\n  <i>b</i></div><p><u>c</u>\n <s>d</s><img srcset="a.png 2x">'
+    html = (
+        '<div style="white-space: pre-wrap; font-family: monospace"><b>a</b>\n  <i>b</i></div>'
+        '<p><u>c</u>\n <s style="white-space: pre-wrap">d</s><img srcset="a.png 2x">'
+    )
     [rendered] = render((Document(None, html), {"offline": True}))
     events = json.loads(rendered.document.capture)
     elements = {event[1]: event for event in events if isinstance(event, list) and event[0] == 1}
