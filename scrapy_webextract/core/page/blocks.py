@@ -1,12 +1,29 @@
 """From runs of text to blocks."""
 
-from scrapy_webextract.core.page.model import BUTTON, HIDDEN, LINK, PRE, SUB, SUP, Block, Box, Node, Run
+from typing import Final
+
+from scrapy_webextract.core.page.model import (
+    BUTTON,
+    CODE,
+    FORMULA,
+    HIDDEN,
+    LINK,
+    PRE,
+    SUB,
+    SUP,
+    TABLE,
+    Block,
+    Box,
+    Node,
+    Run,
+)
 from scrapy_webextract.core.page.notation import scripted
 from scrapy_webextract.core.text import INVISIBLE, plain
 
 Drawn = tuple[Box, int, float, int, int]  # a run's box, lines, font size, font weight and length
 
-_LONGEST_ASIDE = 60  # more hidden text than this is a collapsed passage, not a tooltip
+_BETWEEN_CELLS: Final = ("table", "tbody", "tr")
+_LONGEST_ASIDE: Final = 60  # more hidden text than this is a collapsed passage, not a tooltip
 
 
 def shown(runs: list[Run]) -> list[Run]:
@@ -18,14 +35,14 @@ def shown(runs: list[Run]) -> list[Run]:
             runs = rest
     written: list[Run] = []
     for text, node in runs:
-        if node.within & (SUP | SUB) and not text.isspace():
+        if node.within & (SUP | SUB) and not node.within & FORMULA and not text.isspace():
             text = scripted(text, bool(node.within & SUP), written[-1][0][-1:] if written else "")
         written.append((text, node))
     return written
 
 
 def make_block(index: int, holder: Node, runs: list[Run]) -> Block | None:
-    if len(runs) == 1 and not (within := runs[0][1].within) & (SUP | SUB | PRE):  # most blocks
+    if len(runs) == 1 and not (within := runs[0][1].within) & (SUP | SUB | PRE | CODE):  # most blocks
         text = plain(runs[0][0])
         return Block(index, text, holder, runs, within, len(text) if within & LINK else 0) if text else None
     everywhere, anywhere, link_length = -1, 0, 0
@@ -37,8 +54,25 @@ def make_block(index: int, holder: Node, runs: list[Run]) -> Block | None:
             if within & LINK:
                 link_length += len(text.strip())
     text = "".join([run[0] for run in (shown(runs) if anywhere & (SUP | SUB | HIDDEN | BUTTON) else runs)])
+    if everywhere & CODE and "\n" in text.strip():  # only a stylesheet can have kept these lines apart
+        everywhere |= PRE
+    if everywhere & PRE and anywhere & TABLE:
+        text = _tabled_code(runs)
     text = INVISIBLE.sub("", text).strip("\r\n").rstrip() if everywhere & PRE else plain(text)
     return Block(index, text, holder, runs, everywhere, min(link_length, len(text))) if text else None
+
+
+def _tabled_code(runs: list[Run]) -> str:
+    """Highlighters give each line a row, or the lines' numbers a cell of their own."""
+    parts: list[str] = []
+    for text, node in runs:
+        if node.tag not in _BETWEEN_CELLS:
+            parts.append(text)
+        elif parts and not parts[-1].endswith("\n"):
+            parts.append("\n")
+    code = "".join(parts)
+    numbers = code.split()
+    return "" if len(numbers) > 1 and numbers == [str(line + 1) for line in range(len(numbers))] else code
 
 
 def merge_row(row: Node, cells: list[Block]) -> Block:

@@ -10,6 +10,7 @@ from scrapy_webextract.core.page import limits
 from scrapy_webextract.core.page.blocks import Drawn, make_block, merge_row, place
 from scrapy_webextract.core.page.document import Document
 from scrapy_webextract.core.page.elements import (
+    KEEPS_SPACES,
     NOT_DRAWN,
     STANDS_ALONE,
     CapturedElement,
@@ -18,18 +19,20 @@ from scrapy_webextract.core.page.elements import (
     parse_html,
     written_depth,
 )
+from scrapy_webextract.core.page.formulas import Formula, read_element, read_picture, read_script, with_formulas
 from scrapy_webextract.core.page.limits import LimitError
-from scrapy_webextract.core.page.model import HEADING, HIDDEN, LINK, PRE, Block, Node, Page, Run
-from scrapy_webextract.core.page.notation import FormulaReader, is_typeset
-from scrapy_webextract.core.page.tags import BLOCK_LEVEL, OPAQUE, WITHIN_ROLE, WITHIN_TAG
+from scrapy_webextract.core.page.listings import is_gutter, is_listing, is_preformatted
+from scrapy_webextract.core.page.model import HEADING, HIDDEN, LINK, NOTE, PRE, Block, Node, Page, Run
+from scrapy_webextract.core.page.notes import is_note, notes_apart
+from scrapy_webextract.core.page.tags import BLOCK_LEVEL, OPAQUE, WITHIN_ROLE, WITHIN_TAG, kind_of_class
+from scrapy_webextract.core.page.tex import may_hold_tex
 from scrapy_webextract.core.text import plain
 
 _HIDING_STYLE: Final = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_FOR_SCREEN_READERS: Final = re.compile(r"sr-only|isually-?[hH]idden|screen-?reader|assistive|offscreen")
-_FORMULA_RANK: Final = {"preview": 0, "glyphs": 1, "tex": 2, "mathml": 3}
 _LONGEST_CELL: Final = 200
 _MOST_CELLS: Final = 100
 _LONGEST_CLASS: Final = 200
+_FORMULA_FONT: Final = (16.0, 400)  # size and weight, for a block that is nothing but a formula
 _PARSER_DEPTH: Final = 512
 _TAGS_AN_ELEMENT: Final = 3  # its two, and some to spare for comments and scripts
 
@@ -39,6 +42,12 @@ _BLOCK: Final = 1 << 40
 _OPAQUE: Final = 1 << 41
 _FORMULA: Final = 1 << 42
 _NOTED: Final = 1 << 43
+_ASIDE: Final = 1 << 44
+_GUTTER: Final = 1 << 45
+_LISTING: Final = 1 << 46
+_MAYBE_FORMULA: Final = 1 << 47
+_POPUP: Final = 1 << 48
+_SPECIAL: Final = _FORMULA | _MAYBE_FORMULA | _GUTTER
 _TAGS: Final = {
     tag: WITHIN_TAG.get(tag, 0) | kind
     for kind, tags in (
@@ -46,10 +55,15 @@ _TAGS: Final = {
         (_BLOCK, BLOCK_LEVEL),
         (_OPAQUE, OPAQUE),
         (_FORMULA, ("math", "mml:math", "m:math", "mjx-container")),
+        (_MAYBE_FORMULA, ("tex-math",)),
         (_NOTED, ("a", "link", "img", "meta", "input", "br")),
     )
     for tag in tags
 }
+_CLASS_KINDS: Final = {
+    "formula": _FORMULA, "tex": _MAYBE_FORMULA, "unseen": HIDDEN, "note": _ASIDE, "popup": _ASIDE | _POPUP,
+    "gutter": _GUTTER, "listing": _LISTING,
+}  # fmt: skip
 _CLASSES: Final[dict[str, int]] = {}
 _MOST_CLASSES: Final = 8192
 
@@ -85,9 +99,7 @@ def _too_deep() -> LimitError:
 def _read_class(names: str) -> int:
     if len(_CLASSES) > _MOST_CLASSES:
         _CLASSES.clear()
-    kind = _CLASSES[names] = (_FORMULA if is_typeset(names) else 0) | (
-        HIDDEN if _FOR_SCREEN_READERS.search(names) else 0
-    )
+    kind = _CLASSES[names] = _CLASS_KINDS.get(kind_of_class(names), 0)
     return kind
 
 
@@ -102,8 +114,7 @@ class _Builder:
         self.after_break = False
         self.deepest = 0
         self.most_nodes = limits.MAX_NODES
-        self.last_formula: Run | None = None
-        self.last_forms: set[str] = set()
+        self.is_mixed = False  # the runs hold formulas or notes
 
     def walk(self, top: Sequence[Any]) -> None:
         parent = Node("#document", CapturedElement("#document", {}), "", None, 0, 0, 0)
@@ -142,8 +153,7 @@ class _Builder:
         if classes:
             classes = classes[:_LONGEST_CLASS]
             kind |= _CLASSES[classes] if classes in _CLASSES else _read_class(classes)
-        if kind & _FORMULA:
-            self._read_formula(element, classes, parent)
+        if kind & _SPECIAL and self._read_special(element, kind, classes, parent):
             return None
         within = parent.within | kind & _WITHIN
         if role := get("role"):
@@ -161,11 +171,17 @@ class _Builder:
             node.box = element.box
             node.within |= HIDDEN if element.flags & NOT_DRAWN else 0
             kind |= _BLOCK if element.flags & STANDS_ALONE and not parent.within & HEADING else 0
-        elif get("hidden") is not None or ((style := get("style")) and _HIDING_STYLE.search(style)):
+            kind |= _LISTING if element.flags & KEEPS_SPACES else 0
+        elif get("hidden") is not None:
             node.within |= HIDDEN
+        elif style := get("style"):
+            node.within |= HIDDEN if _HIDING_STYLE.search(style) else 0
+            kind |= _LISTING if "white-space" in style and is_preformatted(style) else 0
+        if kind & (_LISTING | _ASIDE) and not within & (PRE | NOTE):
+            self._set_apart(node, kind)
         if self.has_microdata and get("itemprop"):
             self.page.properties.append((node, len(self.blocks)))
-        if kind & _BLOCK and not parent.within & PRE:
+        if kind & _BLOCK and not parent.within & PRE and not node.within & NOTE:
             if self.runs:
                 self._end_block(parent.inline_in or parent)
             self.after_break = False
@@ -182,6 +198,25 @@ class _Builder:
             self.page.metas.append((node, len(self.blocks)))
         return node
 
+    def _read_special(self, element: Any, kind: int, classes: str, parent: Node) -> bool:
+        """Whether the element was a formula or a gutter of line numbers, which leave no nodes."""
+        if kind & _GUTTER:
+            return is_gutter(element, parent)
+        if kind & _MAYBE_FORMULA and [type(child) for child in element.children] not in ([Text], [CapturedText]):
+            return False
+        self._add_formula(read_element(element, classes), parent)
+        if self.page.has_layout and element.box is not None:
+            self.drawn.append((element.box, 1, _FORMULA_FONT[0], _FORMULA_FONT[1], 0))
+        return True
+
+    def _set_apart(self, node: Node, kind: int) -> None:
+        if kind & _ASIDE:
+            if self.runs and is_note(node):
+                node.within |= NOTE | (HIDDEN if kind & _POPUP else 0)
+                self.is_mixed = True
+        elif kind & _BLOCK and not node.within & HEADING and is_listing(node):
+            node.within |= PRE
+
     def _note(self, node: Node, parent: Node) -> None:
         tag, page = node.tag, self.page
         if tag == "a" and node.element.attr("href") is None:
@@ -193,6 +228,8 @@ class _Builder:
         else:
             noted = page.images if tag == "img" else page.metas if tag == "meta" else page.inputs
             noted.append((node, len(self.blocks)))
+            if tag == "img" and (formula := read_picture(node)) is not None:
+                self._add_formula(formula, parent)
 
     def _note_drawn(self, text: CapturedText) -> None:
         if text.box is not None:
@@ -207,7 +244,7 @@ class _Builder:
         node.end = len(self.blocks)
 
     def _break_line(self, parent: Node) -> None:
-        if parent.within & (PRE | HEADING):
+        if parent.within & (PRE | HEADING | NOTE):
             self.runs.append(("\n", parent))
         else:
             had_text = bool(self.runs)
@@ -216,8 +253,15 @@ class _Builder:
             self.after_break = had_text
 
     def _end_block(self, holder: Node) -> None:
-        block = make_block(len(self.blocks), holder, self.runs)
+        runs = self.runs
         self.runs = []
+        notes: list[list[Run]] | None = None
+        block = None if self.is_mixed else make_block(len(self.blocks), holder, runs)
+        if self.is_mixed or (block is not None and may_hold_tex(block.text)):
+            notes = notes_apart(with_formulas(runs))
+            runs = notes.pop(0)
+            block = make_block(len(self.blocks), holder, runs)
+            self.is_mixed = False
         if block is not None:
             block.continues = self.after_break
             self.blocks.append(block)
@@ -225,15 +269,26 @@ class _Builder:
             if block is not None:
                 place(block, self.drawn)
             self.drawn = []
+        if notes:
+            for runs in notes:
+                if (note := make_block(len(self.blocks), holder, runs)) is not None:
+                    self.blocks.append(note)
 
     def _end_row(self, row: Node) -> None:
         cells = self.blocks[row.start : row.start + _MOST_CELLS]
-        if not 1 < len(cells) < _MOST_CELLS or any(len(cell.text) > _LONGEST_CELL or cell.cells for cell in cells):
+        if not 1 < len(cells) < _MOST_CELLS:
+            return
+        if any(len(cell.text) > _LONGEST_CELL or cell.cells or cell.within & PRE for cell in cells):
             return
         if len({_column(cell.node, row) for cell in cells}) == len(cells):
             self.blocks[row.start :] = [merge_row(row, cells)]
             for node in self.nodes[row.index + 1 :]:
                 node.start, node.end = row.start, row.start + 1
+            for noted in (self.page.links, self.page.images):
+                at = len(noted) - 1
+                while at >= 0 and noted[at][0].index > row.index:
+                    noted[at] = (noted[at][0], row.start)
+                    at -= 1
 
     def _read_opaque(self, element: Any, parent: Node) -> None:
         tag = element.tag
@@ -244,40 +299,13 @@ class _Builder:
         elif tag == "script":
             kind = (element.attr("type") or "").lower()
             if kind.startswith("math/tex"):
-                self._add_formula("tex", element.text.strip(), parent)
+                self._add_formula(read_script(kind, element.text), parent)
             else:
                 self.page.scripts.append((kind, element.text))
 
-    def _read_formula(self, element: Any, classes: str, parent: Node) -> None:
-        reader = FormulaReader()
-        pending: list[Any] = [element]
-        while pending:
-            part = pending.pop()
-            if part is None:
-                reader.end()
-            elif isinstance(part, Text | CapturedText):
-                reader.data(part.data)
-                if isinstance(part, CapturedText):
-                    self._note_drawn(part)
-            elif isinstance(part, Element | CapturedElement):
-                reader.start(part.tag, {})
-                pending += [None, *part.children[::-1]]
-        form, text = reader.result()
-        self._add_formula("preview" if "Preview" in classes else form, text, parent)
-
-    def _add_formula(self, form: str, text: str, parent: Node) -> None:
-        """Forms of different kinds with nothing between them are one formula: the best form stays."""
-        if not text:
-            return
-        run, forms, seen = (text, parent), {form}, self.last_forms
-        at = len(self.runs) - 1 - bool(self.runs and self.runs[-1][0].isspace())
-        follows_formula = at >= 0 and self.runs[at] == self.last_formula
-        if follows_formula and form not in seen and form != "preview" and "tex" not in seen:
-            forms |= seen
-            run = run if max(forms, key=_FORMULA_RANK.__getitem__) == form else self.runs[at]
-            del self.runs[at:]
-        self.runs.append(run)
-        self.last_formula, self.last_forms = run, forms
+    def _add_formula(self, formula: Formula, parent: Node) -> None:
+        self.runs.append(formula.run(parent))
+        self.is_mixed = True
 
 
 def _content(template: Any) -> list[Any]:

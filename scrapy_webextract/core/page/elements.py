@@ -11,10 +11,13 @@ from scrapy_webextract.core.page.model import Box
 
 NOT_DRAWN: Final = 1  # the flags of a captured element
 STANDS_ALONE: Final = 2
+KEEPS_SPACES: Final = 4
 _OPENS: Final = 1  # the kind of event
 _VOID: Final = frozenset(("br", "hr", "img", "input", "link", "meta"))
 # XHTML may close any element in its start tag. Read as HTML, these would run on to the end of the page.
-_SELF_CLOSED: Final = re.compile(r"""<(a|b|i|em|strong|script|title|iframe|textarea)(\s[^<>]{0,500}["' ]|\s?)/>""")
+_SELF_CLOSED: Final = re.compile(
+    r"""<(a|b|i|em|strong|ul|ol|script|title|iframe|textarea)(\s[^<>]{0,500}["' ]|\s?)/>"""
+)
 _PROLOGUE: Final = 600  # characters
 
 
@@ -45,6 +48,25 @@ class CapturedElement:
     @property
     def text(self) -> str:
         return "".join([child.data for child in self.children if isinstance(child, CapturedText)])
+
+
+TEXTS: Final = (turbohtml.Text, CapturedText)
+ELEMENTS: Final = (turbohtml.Element, CapturedElement)
+
+
+def text_of(element: Any, enough: int = 1 << 30) -> str:
+    """The text inside an element, read until there is enough of it that is not white space."""
+    parts: list[str] = []
+    pending = [element]
+    while pending and enough > 0:
+        part = pending.pop()
+        if isinstance(part, TEXTS):
+            parts.append(part.data)
+            enough -= len(parts[-1].strip())
+        elif isinstance(part, ELEMENTS) and part.tag not in ("script", "style"):
+            parts.append("\n" if part.tag in ("br", "div", "tr") else "")
+            pending += part.children[::-1]
+    return "".join(parts)
 
 
 def parse_html(html: str) -> Sequence[Any]:

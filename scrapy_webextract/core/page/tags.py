@@ -1,4 +1,7 @@
-"""What HTML's elements and roles mean for the text inside them."""
+"""What HTML's elements, roles and well-known classes mean for the text inside them."""
+
+import re
+from typing import Final
 
 from scrapy_webextract.core.page import model as m
 
@@ -26,3 +29,38 @@ WITHIN_ROLE = {
     "navigation": m.NAV, "menu": m.NAV, "banner": m.HEADER, "contentinfo": m.FOOTER, "complementary": m.ASIDE,
     "article": m.ARTICLE, "main": m.MAIN, "dialog": m.DIALOG, "alertdialog": m.DIALOG,
 }  # fmt: skip
+# The classes that typesetters, highlighters and footnote scripts give, in small letters and without dashes.
+_CLASS_KINDS: Final = {
+    name: kind
+    for kind, names in {
+        "formula": "katex katexdisplay mwemathelement ztextmath",
+        "tex": "texmath",
+        "unseen": "ltxtagnote",
+        "gutter": """gutter rougegutter lineno linenos linenum linenumber linenumbers linenumbersrows hljslnnumbers ln lnt
+            crayonnums urvanovsyntaxhighlighternums prenumbering blobnum codemirrorlinenumber ltxtaglistingline""",
+        "listing": """syntaxhighlighter crayonpre urvanovsyntaxhighlighterpre jsfilelinecontainer codemirrorcode
+            cmcontent ltxlisting""",
+        "note": """sidenote marginnote footnote inlinefootnote inlinenote sidenotetext sidenotecontent footnotetext
+            footnotecontent footnotebody footnotetooltip fntext fncontent ltxnoteouter modernfootnotesfootnotenote""",
+        "popup": """tooltiptext tooltipcontent popovercontent popoverbody popuptext popupcontent refoverlay refpopup
+            refpopover citationpopup citationpopover""",
+    }.items()
+    for name in names.split()
+}
+_MATHJAX: Final = re.compile(r"(?<!\S)MathJax(?:_\w+)?(?!\S)")
+_FOR_SCREEN_READERS: Final = ("sronly", "visuallyhidden", "screenreader", "assistive", "offscreen")
+
+
+def kind_of_class(names: str) -> str:
+    if "MathJax" in names and _MATHJAX.search(names):
+        return "formula"
+    if names in ("math inline", "math display"):
+        return "tex"
+    names = names.lower().replace("-", "").replace("_", "")
+    for name in names.split():
+        if name in _CLASS_KINDS:
+            return _CLASS_KINDS[name]
+    for name in _FOR_SCREEN_READERS:
+        if name in names:
+            return "unseen"
+    return ""

@@ -1,0 +1,1 @@
+"""What is known about a page before its blocks are labelled."""
