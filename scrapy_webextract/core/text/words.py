@@ -1,19 +1,26 @@
-"""The word lists of data/words.toml, and finding their phrases in text."""
+"""The word lists of data/, and finding their phrases in text."""
 
-import tomllib
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Final
 
 from scrapy_webextract.core.text import tokens
 
-DATA = Path(__file__).parents[2] / "data"
+DATA: Final = Path(__file__).parents[2] / "data"
+# English sets the order of a table's lists. Where languages tie, the commoner one wins.
+_FIRST: Final = ("en", "de", "fr", "es", "pt", "it", "ru")
+# The files are TOML of one simple form, which this reads ten times as fast as tomllib. A test compares the two.
+_HEADING_OR_LIST: Final = re.compile(r'\n(?:\[(\w+)\]|([\w-]+) = "(?:"")?([^"]*))')
 
 
 @cache
 def table(name: str) -> dict[str, tuple[str, ...]]:
-    """One table's lists, by name."""
-    return {key: tuple(phrase.strip() for phrase in value.split(",")) for key, value in _tables()[name].items()}
+    """One table's lists, by name, with the phrases of all languages."""
+    return {
+        key: tuple(dict.fromkeys(map(str.strip, ",".join(parts).split(",")))) for key, parts in _tables()[name].items()
+    }
 
 
 @cache
@@ -22,14 +29,20 @@ def words(name: str, key: str) -> frozenset[str]:
 
 
 @cache
-def _tables() -> dict[str, dict[str, str]]:
-    tables: dict[str, dict[str, str]] = {}
-    for file in sorted(DATA.rglob("*.toml")):
-        for name, lists in tomllib.loads(file.read_text(encoding="utf-8")).items():
-            merged = tables.setdefault(name, {})
-            for key, phrases in lists.items():
-                merged[key] = f"{merged[key]}, {phrases}" if key in merged else phrases
+def _tables() -> dict[str, dict[str, list[str]]]:
+    tables: dict[str, dict[str, list[str]]] = {}
+    lists: dict[str, list[str]] = {}
+    for file in sorted(DATA.rglob("*.toml"), key=_rank):
+        for heading, key, phrases in _HEADING_OR_LIST.findall("\n" + file.read_bytes().decode()):
+            if heading:
+                lists = tables.setdefault(heading, {})
+            else:
+                lists.setdefault(key, []).append(phrases)
     return tables
+
+
+def _rank(file: Path) -> tuple[int, str]:
+    return _FIRST.index(file.stem) if file.stem in _FIRST else len(_FIRST), file.name
 
 
 class Phrases:
