@@ -19,13 +19,15 @@ _LONGEST_USUAL_ENTRY: Final = 600
 _MOST_BLOCKS_TO_A_YEAR: Final = 60  # each author of the first entry may be a block
 _MOST_STRAYS: Final = 3  # in a row, among entries that no element holds together
 _MOST_LEVELS: Final = 7  # between an entry and its text
+_MOST_LEVELS_TO_LIST: Final = 5  # from a heading up to what also holds its entries
 _MOST_PLACES: Final = 12
 _SAMPLE: Final = 6  # entries, by which a level is judged
 _FEWEST_UNHEADED: Final = 3
 _OPENING: Final = 40  # characters, by which a copy is looked up
 _AROUND_HEADING: Final = "0123456789 .:：()（）[]【】、-–—*#"
-_YEAR: Final = re.compile(r"(?:1[5-9]|20)\d\d(?!\d)")
-_STOP: Final = re.compile("[.．。:：,，].*[.．。:：,，]")
+_YEAR: Final = re.compile(r"(?:19|20)\d\d|1[5-8]\d\d(?!\d)")
+_CITED_YEAR: Final = re.compile(r"\d{4}[a-z]?(?:[).,;:，．）(]|$)")
+_STOP: Final = re.compile("[.．。:：,，]")
 _UNDATED: Final = re.compile(r"https?://|www\.|\bn\. ?d\.|in press|forthcoming|\d+ ?[-–:] ?\d+|^\[?\d{1,3}[\].]", re.I)
 
 
@@ -91,31 +93,61 @@ def _is_named_as_list(node: Node) -> bool:
 
 
 def _entries(blocks: list[Block], start: int, end: int) -> list[list[Block]]:
+    entries = _entries_from(blocks, start, end)
+    if 0 < len(entries) < _FEWEST_UNHEADED:  # perhaps only a word on how the list was made
+        further = _entries_from(blocks, entries[-1][-1].index + 1, end)
+        if len(further) >= _FEWEST_UNHEADED and further[0][0].index == entries[-1][-1].index + 1:
+            entries = further
+    preface = blocks[start : entries[0][0].index] if entries else []
+    return entries if sum([len(block.text) - block.link_length for block in preface]) <= _LONGEST_PREFACE else []
+
+
+def _entries_from(blocks: list[Block], start: int, end: int) -> list[list[Block]]:
     first = _first_dated(blocks, start, end)
     if first is None:
         return []
-    # The entry is the element around the first year that has most dated siblings. The innermost wins a draw.
-    best, most = first.node, 0
-    node: Node | None = first.node
+    model = _entry_around(first, blocks, start, end)
+    if (
+        start
+        and not _is_near(model, blocks[start - 1].node)
+        and blocks[start - 1].within & HEADING
+        and end == len(blocks)
+    ):
+        return []
+    entries = [part for entry in _siblings(blocks, model, start, end, len(blocks)) for part in _parted(entry)]
+    entries = [entry for entry in entries if len(entry) > 1 or len(entry[0].text) > _LONGEST_NUMBER]
+    return entries if model.tag in ("li", "tr", "dd") else _until_strays(entries)
+
+
+def _entry_around(first: Block, blocks: list[Block], start: int, end: int) -> Node:
+    """The element around the first year that has most dated siblings. A list item or the innermost wins a draw."""
+    best = node = first.node
+    most = 0
     for _ in range(_MOST_LEVELS):
-        if node is None or node.start < start:
+        around = _around(node)
+        if node is not first.node and blocks[node.start].text.lower().strip(_AROUND_HEADING) in words(
+            "references", "headings"
+        ):
             break
-        around = node.parent.holder if node.parent else node
         dated = sum([is_dated(entry) for entry in _siblings(blocks, node, node.start, min(end, around.end), _SAMPLE)])
         if dated > most or (dated == most and node.tag == "li"):
             best, most = node, dated
-        if most == _SAMPLE:
+        if most == _SAMPLE or around is node or around.start < start:
             break
-        node = around if around is not node else None
-    entries = [part for entry in _siblings(blocks, best, start, end, len(blocks)) for part in _parted(entry)]
-    entries = [entry for entry in entries if len(entry) > 1 or len(entry[0].text) > _LONGEST_NUMBER]
-    if (
-        entries
-        and sum([len(block.text) - block.link_length for block in blocks[start : entries[0][0].index]])
-        > _LONGEST_PREFACE
-    ):
-        return []
-    return entries if best.tag in ("li", "tr", "dd") else _until_strays(entries)
+        node = around
+    return best
+
+
+def _around(node: Node) -> Node:
+    return node.parent.holder if node.parent else node
+
+
+def _is_near(entry: Node, heading: Node) -> bool:
+    """A list that scripts have yet to fill leaves its heading before some other part of the page."""
+    levels = 0
+    while heading.parent and heading.end <= entry.start:
+        heading, levels = _around(heading), levels + 1
+    return levels <= _MOST_LEVELS_TO_LIST
 
 
 def _first_dated(blocks: list[Block], start: int, end: int) -> Block | None:
@@ -124,7 +156,11 @@ def _first_dated(blocks: list[Block], start: int, end: int) -> Block | None:
         if len(text) <= _LONGEST_HEADING and not block.within & LIST and _heads_another_list(block):
             if block.within & HEADING or text.lower().startswith(table("references")["unlike"]):
                 return None
-        elif _YEAR.search(text) and (" " in text or len(text) < _SHORTEST_ENTRY or not text.isascii()):
+        elif (
+            _YEAR.search(text)
+            and block.node.tag != "dt"
+            and (" " in text or len(text) < _SHORTEST_ENTRY or not text.isascii())
+        ):
             return None if "©" in text or block.within & NAV else block
     return None
 
@@ -132,31 +168,22 @@ def _first_dated(blocks: list[Block], start: int, end: int) -> Block | None:
 def _siblings(blocks: list[Block], model: Node, start: int, end: int, most: int) -> list[list[Block]]:
     """The blocks of each element that is marked up like `model`, until something else begins."""
     entries: list[list[Block]] = []
-    parent = model.parent.holder if model.parent else model
-    at, strays, last_parent = start, 0, parent
+    at, strays = start, 0
+    parent = last_parent = _around(model)
     while at < end and len(entries) < most:
         block = blocks[at]
         node = block.node
+        if entries and block.within & HEADING and not block.within & LIST and _heads_another_list(block):
+            break
         while node.depth > model.depth and node.parent:
             node = node.parent
-        around = node.parent.holder if node.parent else node
-        is_label = len(block.text) <= _LONGEST_HEADING and bool(block.within & (HEADING | BOLD))
-        is_label = is_label and not _YEAR.search(block.text)
-        if (
-            node.tag == model.tag
-            and node.end > at
-            and _is_alike(around, parent)
-            and not (is_label and node.end == at + 1)
-        ):
-            entry = blocks[at : min(node.end, end)]
-            if around is not last_parent and entries and not (is_dated(entry) and _goes_on(around, parent)):
-                break
-            if around is parent or entries or is_dated(entry):
+        if node.tag == model.tag and node.end > at and not (node.end == at + 1 and _is_label(block)):
+            entry, around = blocks[at : min(node.end, end)], _around(node)
+            if around is last_parent or (_goes_on(node, model, parent) and is_dated(entry)):
                 entries.append(entry)
-                last_parent = around
-            at, strays = node.end, 0
-            continue
-        if at >= model.end:
+                at, strays, last_parent = node.end, 0, around
+                continue
+        if at >= model.end and node.tag != "dt":
             strays += 1
             if strays > _MOST_STRAYS or len(block.text) > _LONGEST_HEADING or _heads_another_list(block):
                 break
@@ -166,17 +193,16 @@ def _siblings(blocks: list[Block], model: Node, start: int, end: int, most: int)
     return entries
 
 
-def _is_alike(one: Node, other: Node) -> bool:
-    return one is other or (one.tag == other.tag and one.classes == other.classes)
+def _is_label(block: Block) -> bool:
+    return bool(block.within & (HEADING | BOLD)) and len(block.text) <= _LONGEST_HEADING and not is_dated([block])
 
 
-def _goes_on(one: Node, other: Node) -> bool:
-    """Whether two lists are parts of one: they stand side by side, or in sections that do."""
-    if one.parent is None or other.parent is None:
-        return False
-    return one.parent is other.parent or (
-        one.parent.parent is other.parent.parent and _is_alike(one.parent, other.parent)
-    )
+def _goes_on(node: Node, model: Node, parent: Node) -> bool:
+    """Whether an element of another list belongs to the same one, which sections or a "show more" button part."""
+    around = _around(node)
+    if around.tag == parent.tag and around.classes == parent.classes:
+        return bool(parent.classes) or _around(_around(around)) is _around(_around(parent))
+    return bool(model.classes) and node.classes == model.classes and _around(around) is _around(parent)
 
 
 def _is_subheading(block: Block, heading: Block) -> bool:
@@ -234,6 +260,8 @@ def _until_strays(entries: list[list[Block]]) -> list[list[Block]]:
     strays: list[list[Block]] = []
     for entry in entries:
         first = entry[0]
+        if first.text.startswith("©"):
+            break
         if kept and not strays and len(entry) == 1 and not _opens_entry(first) and _UNDATED.match(first.text):
             kept[-1] = kept[-1] + entry
         elif (is_dated(entry) or _UNDATED.search(first.text)) and len(first.text) < _LONGEST_ENTRY:
@@ -249,13 +277,16 @@ def _until_strays(entries: list[list[Block]]) -> list[list[Block]]:
 
 
 def _are_citations(entries: list[list[Block]]) -> bool:
-    sample = entries[: 4 * _SAMPLE]
-    lengths = sorted([max([len(block.text) for block in entry]) for entry in sample])
-    if lengths[len(lengths) // 2] > _LONGEST_USUAL_ENTRY:
-        return False
-    lengths = sorted([sum([len(block.text) for block in entry]) for entry in sample])
-    dated = sum([is_dated(entry) and any(_STOP.search(block.text) for block in entry) for entry in sample])
-    return 2 * dated >= len(sample) and lengths[len(lengths) // 2] >= _SHORTEST_ENTRY
+    """Most have a year and the punctuation of a citation, and are neither a label nor a paragraph of prose."""
+    sample = entries[: 2 * _SAMPLE]
+    good = 0
+    for entry in sample:
+        dated = next((block for block in entry if is_dated([block])), None)
+        if dated is not None and len(dated.text) <= _LONGEST_USUAL_ENTRY:
+            text = " ".join([block.text for block in entry[:_MOST_BLOCKS_TO_A_YEAR]])
+            is_cited = len(entries) >= _FEWEST_UNHEADED or _CITED_YEAR.search(text) is not None
+            good += is_cited and len(text) >= _SHORTEST_ENTRY and len(_STOP.findall(text)) > 1
+    return 2 * good >= len(sample)
 
 
 def _copies(blocks: list[Block], found: ReferenceList) -> list[int]:

@@ -16,6 +16,7 @@ from scrapy_webextract.core.text.identifiers import doi_in_address, find_doi
 from scrapy_webextract.core.text.words import table, words
 
 _LONGEST_CONTROL: Final = 45  # characters
+_SAMPLE: Final = 12  # entries
 _OFTEN: Final = 3  # entries; a link's text or DOI that recurs so often belongs to the page, not to an entry
 _BETWEEN_CONTROLS: Final = " \t[]|,;·•/"
 _BACK_MARKS: Final = " \t↵↩↑^⇑\ufe0e\ufe0f"
@@ -32,32 +33,71 @@ def read_references(
 
 
 def _listed(page: Page, found: ReferenceList, own_doi: str | None) -> list[Reference]:
-    entries = found.entries
-    labels = Counter([label for entry in entries for label in _closing_labels(entry)])
-    controls = {
-        label for label, count in labels.items() if _is_control(label) or (count >= _OFTEN and _is_wording(label))
-    }
-    texts = [_text(entry, controls).lstrip(_BACK_MARKS) for entry in entries]
-    numbers = [_NUMBER.match(text) for text in texts]
-    if 2 * sum(number is not None for number in numbers) > len(texts):
-        texts = [
-            text[number.end() :].lstrip(_BACK_MARKS) if number else text
-            for text, number in zip(texts, numbers, strict=True)
-        ]
-    linked = _linked_dois(page, entries)
+    entries = [_own_blocks(entry) for entry in found.entries]
+    controls = _controls(entries[:_SAMPLE])
+    texts = _unnumbered([_text(entry, controls) for entry in entries])
+    linked = _linked_dois(page, found.entries)
     counts = Counter([doi.lower() for dois in linked for doi in dois])
-    references: list[Reference] = []
-    for entry, text, dois in zip(entries, texts, linked, strict=True):
-        own = [doi for doi in dois if counts[doi.lower()] < _OFTEN and doi.lower() != (own_doi or "").lower()]
-        written = _written_doi(text, entry)
-        # Words may be glued to a written DOI, and a link may lead to the whole issue.
-        agreeing = [
-            doi
-            for doi in own
-            if not written or written.lower().startswith(doi.lower()) or doi.lower().startswith(written.lower())
-        ]
-        references.append({"text": without_tex(text), "doi": agreeing[0] if agreeing else written})
-    return references
+    counts[(own_doi or "").lower()] = _OFTEN
+    return [
+        {"text": without_tex(text), "doi": _doi(text, entry, [doi for doi in dois if counts[doi.lower()] < _OFTEN])}
+        for entry, text, dois in zip(found.entries, texts, linked, strict=True)
+    ]
+
+
+def _own_blocks(entry: list[Block]) -> list[Block]:
+    """Without a label before it, and without its controls and what follows them: counts, previews, abstracts."""
+    if len(entry) == 1:
+        return entry
+    shown = [block for block in entry if not block.within & HIDDEN] or entry
+    first = shown[0]
+    is_label = len(first.text) < _LONGEST_CONTROL and (first.within & LINK or "label" in first.node.classes.lower())
+    own = [] if is_label and len(shown) > 1 and is_dated(shown[1:]) else [first]
+    has_year = is_dated(own)
+    for block in shown[1:]:
+        is_bare_link = (
+            has_year and block.within & LINK and _is_wording(block.text) and len(block.text) < _LONGEST_CONTROL
+        )
+        if not (is_bare_link or (own and _opens_with_control(block))):
+            own.append(block)
+            has_year = has_year or is_dated([block])
+        elif has_year:
+            break
+    return own
+
+
+def _opens_with_control(block: Block) -> bool:
+    if "links" in block.node.classes.lower():
+        return True
+    text, node = block.runs[0]
+    if node.within & (LINK | BUTTON) or text.strip() in ("[", "|") or text.rstrip().endswith(":"):
+        text = text if len(block.runs) == 1 or len(text.strip()) > 1 else block.runs[1][0]
+    elif len(text) > _LONGEST_CONTROL or " " not in text.strip():
+        return False
+    return len(text) <= _LONGEST_CONTROL and text.strip()[:1].isalpha() and _is_control(text)
+
+
+def _controls(entries: list[list[Block]]) -> set[str]:
+    """The wording with which several entries end, in whatever language."""
+    labels = [label for entry in entries for label in _closing_links(entry[-1])]
+    labels += [entry[-1].text for entry in entries if len(entry) > 1 and entry[-1].text.count(" ") > _OFTEN]
+    return {label for label, count in Counter(labels).items() if count >= _OFTEN and _is_wording(label)}
+
+
+def _unnumbered(texts: list[str]) -> list[str]:
+    numbers = [_NUMBER.match(text) for text in texts]
+    if 2 * numbers.count(None) >= len(texts):
+        return texts
+    return [text[one.end() :].lstrip(_BACK_MARKS) if one else text for text, one in zip(texts, numbers, strict=True)]
+
+
+def _doi(text: str, entry: list[Block], linked: list[str]) -> str | None:
+    """Words may be glued to a written DOI, and a link may lead to the whole issue."""
+    if linked and ("10." not in text or text.endswith((linked[0], linked[0] + "."))):
+        return linked[0]
+    written = _written_doi(text, entry)
+    lower = (written or "").lower()
+    return next((doi for doi in linked if lower.startswith(doi.lower()) or doi.lower().startswith(lower)), written)
 
 
 def _closing_links(block: Block) -> list[str]:
@@ -78,61 +118,35 @@ def _closing_links(block: Block) -> list[str]:
     return [plain(label).strip(_BETWEEN_CONTROLS) for label in labels]
 
 
-def _closing_labels(entry: list[Block]) -> list[str]:
-    return [label for block in entry for label in _closing_links(block)]
-
-
 @lru_cache(maxsize=1024)
 def _is_control(label: str) -> bool:
     name = " ".join(tokens(label.partition(" Times Cited")[0].partition("(")[0] or label))
-    return not name or name in words("references", "controls")
+    return not name or name in words("references", "controls") or name.endswith(table("references")["control_endings"])
 
 
 def _is_wording(label: str) -> bool:
-    return len(label) <= _LONGEST_CONTROL and "://" not in label and "10." not in label
+    return len(label) <= 2 * _LONGEST_CONTROL and "://" not in label and not any(char.isdigit() for char in label)
 
 
 def _text(entry: list[Block], controls: set[str]) -> str:
-    parts: list[str] = []
-    has_year = False
-    is_hidden = all(block.within & HIDDEN for block in entry)
-    for block in entry:
-        if block.within & HIDDEN and not is_hidden:
-            continue
-        text = _without_controls(block, controls)
-        is_control = (
-            not text or (text.endswith(":") and _is_control(text)) or (bool(parts) and _opens_with_control(block))
-        )
-        if has_year and (is_control or (text.startswith("10.") and " " not in text)):
-            break  # what follows the controls is theirs: counts, previews, a DOI for scripts
-        has_year = has_year or is_dated([block])
-        parts += [text] if text else []
-    text = " ".join(parts).replace("\t", " ").strip()
-    return text.replace(" ,", ",").replace(" .", ".").replace("( ", "(").replace(" )", ")") if len(parts) > 1 else text
-
-
-def _opens_with_control(block: Block) -> bool:
-    text, node = block.runs[0]
-    text = text.strip()
-    return (
-        (bool(node.within & (LINK | BUTTON)) or " " in text)
-        and 2 < len(text) <= _LONGEST_CONTROL
-        and text[0].isalpha()
-        and _is_control(text)
-    )
+    if len(entry) == 1:
+        return _without_controls(entry[0], controls).replace("\t", " ").lstrip(_BACK_MARKS)
+    parts = [_without_controls(block, controls) for block in entry if block.text not in controls]
+    text = " ".join([part for part in parts if part]).lstrip(_BACK_MARKS).rstrip(" |")
+    return text.replace(" ,", ",").replace(" .", ".").replace("( ", "(").replace(" )", ")")
 
 
 def _without_controls(block: Block, controls: set[str]) -> str:
     text = block.text
-    if len(text) < _LONGEST_CONTROL and not text.strip(_BACK_MARKS + _BETWEEN_CONTROLS[:1]):
-        return ""
+    if not block.link_length and not block.runs[-1][1].within & BUTTON:
+        return text
     for label in _closing_links(block):
-        if label not in controls:
+        if label not in controls and (len(label) > _LONGEST_CONTROL or not _is_control(label)):
             break
         cut = text.rfind(label)
         if cut >= 0 and len(text) - cut - len(label) <= _LONGEST_CONTROL:
             text = text[:cut].rstrip(" \t[|,·•(" + _BACK_MARKS)
-    return text if text is block.text or text.strip(_BETWEEN_CONTROLS) else ""
+    return text if text.strip(_BETWEEN_CONTROLS) else ""
 
 
 def _linked_dois(page: Page, entries: list[list[Block]]) -> list[list[str]]:

@@ -114,6 +114,7 @@ class _Builder:
         self.after_break = False
         self.deepest = 0
         self.most_nodes = limits.MAX_NODES
+        self.last_address: str | None = None  # of the last link, if it stood within a sentence
         self.is_mixed = False  # the runs hold formulas or notes
 
     def walk(self, top: Sequence[Any]) -> None:
@@ -219,7 +220,7 @@ class _Builder:
 
     def _note(self, node: Node, parent: Node) -> None:
         tag, page = node.tag, self.page
-        if tag == "a" and node.element.attr("href") is None:
+        if tag == "a" and not self._is_link(node.element.attr("href")):
             node.within &= ~LINK | parent.within
         if tag == "a" or tag == "link":
             page.links.append((node, len(self.blocks)))
@@ -230,6 +231,15 @@ class _Builder:
             noted.append((node, len(self.blocks)))
             if tag == "img" and (formula := read_picture(node)) is not None:
                 self._add_formula(formula, parent)
+
+    def _is_link(self, address: str | None) -> bool:
+        """The parser opens a link that was never closed again in every later paragraph."""
+        if address is None:
+            return False
+        if not self.runs and address == self.last_address and self.blocks and self.blocks[-1].runs[-1][1].tag == "a":
+            return False
+        self.last_address = address if self.runs else None
+        return True
 
     def _note_drawn(self, text: CapturedText) -> None:
         if text.box is not None:

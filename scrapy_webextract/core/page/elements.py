@@ -16,7 +16,7 @@ _OPENS: Final = 1  # the kind of event
 _VOID: Final = frozenset(("br", "hr", "img", "input", "link", "meta"))
 # XHTML may close any element in its start tag. Read as HTML, these would run on to the end of the page.
 _SELF_CLOSED: Final = re.compile(
-    r"""<(a|b|i|em|strong|ul|ol|script|title|iframe|textarea)(\s[^<>]{0,500}["' ]|\s?)/>"""
+    r"""<(a|b|i|em|strong|ul|ol|object|video|audio|button|script|title|iframe|textarea)(\s[^<>]{0,500}["' ]|\s?)/>"""
 )
 _PROLOGUE: Final = 600  # characters
 
