@@ -5,9 +5,30 @@ from babel.dates import format_date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.core.text.dates import DateReader
+from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, DateReader
 
 LANGUAGES = ["en", "zh", "de", "fr", "es", "pt", "it", "ru", "ja", "ko", "nl", "pl"]
+LANGUAGES += [
+    "ca",
+    "cs",
+    "sk",
+    "hr",
+    "sl",
+    "hu",
+    "ro",
+    "tr",
+    "id",
+    "sv",
+    "da",
+    "no",
+    "fi",
+    "lt",
+    "el",
+    "uk",
+    "ar",
+    "vi",
+]
+LANGUAGES += ["th", "bg", "et"]
 
 
 def values(text, language="en", region=None):
@@ -46,6 +67,76 @@ def test_dates_as_written(text, language, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("10-14 July 2023", "en", "2023-07-10"),
+        ("held 10th to 14th July, 2023", "en", "2023-07-10"),
+        ("Lisbon, July 10–14, 2023", "en", "2023-07-10"),
+        ("July 30 - August 2, 2023", "en", "2023-07-30"),
+        ("30 Dec – 2 Jan 2024", "en", "2023-12-30"),
+        ("10.-14. Juli 2023", "de", "2023-07-10"),
+        ("10.–14.07.2023", "de", "2023-07-10"),
+        ("del 10 al 14 de julio de 2023", "es", "2023-07-10"),
+        ("2023年7月10-14日", "zh", "2023-07-10"),
+        ("Issue 3 - 7 May 2025", "en", "2025-05-07"),
+        ("09:10 - 14 July 2023", "en", "2023-07-14"),
+        ("Story 23 – 7 May 2025", "en", "2025-05-07"),
+        ("Jan-Mar 2020", "en", "2020-01"),
+        ("n. 2, jul./dez. 2019", "pt", "2019-07"),
+        ("Issue 4 October - December 2019", "en", "2019-10"),
+        ("Tides - March 2020", "en", "2020-03"),
+        ("Spring 2021", "en", "2021"),
+        ("Winter 2020-2021", "en", "2020"),
+    ],
+)
+def test_a_range_gives_its_start(text, language, expected):
+    assert values(text, language) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("تاریخ: ۱ فروردین ۱۴۰۳", "fa", "2024-03-20"),
+        ("30 اسفند ماه 1399", "fa", "2021-03-20"),
+        ("تاریخ ۱۴۰۴/۰۱/۰۱", "fa", "2025-03-21"),
+        ("شماره 3، آبان 1401", "fa", "2022-11"),
+        ("دوره 9، زمستان 1401", "fa", "2023"),
+        ("سال 1398", "fa", "2019"),
+        ("١ رمضان ١٤٤٥هـ", "ar", "2024-03-11"),
+        ("10 ذو الحجة 1444", "ar", "2023-06-28"),
+        ("نشر 1445/09/01", "ar", "2024-03-11"),
+        ("٣ كانون الثاني ٢٠٢٢", "ar", "2022-01-03"),
+        ("9 ก.พ. 2565", "th", "2022-02-09"),
+        ("๙ มีนาคม พ.ศ. ๒๕๖๕", "en", "2022-03-09"),
+        ("ฉบับที่ 2 กรกฎาคม-ธันวาคม 2564", "th", "2021-07"),
+        ("วันที่ 09/03/2565", "th", "2022-03-09"),
+        ("中華民國98年6月2日", "zh", "2009-06-02"),
+        ("日期：110/11/03", "zh", "2021-11-03"),
+        ("民國一百零五年三月", "zh", "2016-03"),
+        ("二〇一九年十二月二十一日", "zh", "2019-12-21"),
+        ("平成元年4月1日", "ja", "1989-04-01"),
+        ("昭和六十年", "ja", "1985"),
+        ("更新 H30.4.1", "ja", "2018-04-01"),
+        ("２０２１年３月５日", "ja", "2021-03-05"),
+        ("7 kwietnia 2020", "en", "2020-04-07"),
+        ("3. listopada 2020.", "hr", "2020-10-03"),
+        ("3 listopada 2020", "pl", "2020-11-03"),
+    ],
+)
+def test_other_calendars_digits_and_languages(text, language, expected):
+    assert MAY_HOLD_DATE(text)
+    assert values(text, language) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("pages 1402 and 2566", "en"), ("110.11.3.4", "zh"), ("三十年来，100年", "zh"), ("صفحه 1390-1399", "fa")],
+)
+def test_numbers_that_are_no_years(text, language):
+    assert values(text, language) == []
+
+
+@pytest.mark.parametrize(
     ("language", "region", "expected"),
     [("en", "US", "2024-04-03"), ("en", "GB", "2024-03-04"), ("fr", None, "2024-03-04"), ("pt", "BR", "2024-03-04")],
 )
@@ -62,7 +153,7 @@ def test_placeholders_are_no_dates(value):
     assert DateReader("en", None).read(value) is None
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(derandomize=True, max_examples=900, deadline=None)
 @given(
     st.dates(date(1900, 1, 1), date(2026, 12, 31)),
     st.sampled_from(LANGUAGES),
@@ -74,7 +165,29 @@ def test_every_usual_format_is_read_back(day, language, style):
 
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(
-    st.lists(st.sampled_from(["2019", "1", "00", "31", "13", "٣", "²", "May", "年", "月", "令和", "元", *"./-, :T"])),
+    st.lists(
+        st.sampled_from(
+            [
+                "2019",
+                "1",
+                "00",
+                "31",
+                "13",
+                "٣",
+                "²",
+                "May",
+                "年",
+                "月",
+                "令和",
+                "元",
+                *"./-, :T十",
+                "1402",
+                "مهر",
+                "2566",
+                "محرم",
+            ]
+        )
+    ),
     st.sampled_from([*LANGUAGES, "xx"]),
 )
 def test_whatever_is_found_is_a_real_date(pieces, language):

@@ -48,7 +48,9 @@ class _Translation:
 def _folded(char: str) -> str:
     char = char.translate(_SAME_LETTER)
     is_vowel_sign = "\u0900" <= char <= "\u0e7f" and unicodedata.category(char)[0] == "M"  # of Indic scripts and Thai
-    return " " if char and not (char.isalnum() or is_vowel_sign) else f" {char} " if is_unspaced(char) else char.casefold()
+    return (
+        " " if char and not (char.isalnum() or is_vowel_sign) else f" {char} " if is_unspaced(char) else char.casefold()
+    )
 
 
 def _class_of(char: str) -> str:

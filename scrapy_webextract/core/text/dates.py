@@ -4,28 +4,42 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from babel import Locale, UnknownLocaleError
+from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.core.text.calendars import MAY_HOLD_OTHER_DATE, iso, numbered, other_dates, western_digits
+from scrapy_webextract.core.text.scripts import LazyPattern
+from scrapy_webextract.core.text.words import table, words
 
-# Tried after the page's own language, since templates often print dates in another.
-_OTHER_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
-_YEAR = r"(?:1[6-9]|20)\d\d"
-_DAY = r"(\d\d?)(?:st|nd|rd|th|er|[º°.])?"
-_WORD = r"([^\W\d_]{3,12})"
-_ANCHOR = re.compile(rf"(?<!\d)(?:{_YEAR}(?!\d)|\d\d?([./-])\d\d?\1\d\d(?![\d./-]))|令和\s?(\d\d?|元)(?=\s?年)")
-_NUMBERS_AFTER = re.compile(r"\s?([-/.年년])\s?(\d\d?)(?!\d)(?:\s?([-/.月월])(?:\s?(\d\d?)(?:(?!\d)|(?=\d\d:)))?)?")
-_WORDS_AFTER = re.compile(rf"[,.]?[\s/-]{_WORD}\.?(?:[\s/-](\d\d?)(?![\d:]\d*\(|\d))?")
-_NUMBERS_BEFORE = re.compile(r"(?<![\d.])(?:(\d\d?)\s?([./-])\s?)?(\d\d?)\s?([./-])\s?$")
-_MONTH_DAY_BEFORE = re.compile(rf"{_WORD}\.?[\s/-]?{_DAY}(?:\s?[-–]\s?\d\d?)?(?:\s?,\s?|[\s/-])$")
-_DAY_MONTH_BEFORE = re.compile(rf"(?:(?<!\d){_DAY}[\s/-]?(?:de |of )?)?{_WORD}\.?\s?[,/-]?\s?(?:del? )?$")
-_NUMBERED = re.compile(r"\b(?:vol|volume|issue|no|number)\.?:?\s?$", re.I)
-_IN_A_NUMBER = re.compile(r"[-–]\d|[./]\w")
-_COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:$|T|\d{{4,6}}$)")
-_WINDOW = 32
-_REIWA = 2018  # the year before the first of Japan's current era
+# Templates often print dates in another language than the page's. In these, abbreviations count too.
+_COMMON_LANGUAGES: Final = ("en", "de", "fr", "es", "pt", "it", "ru")
+_YEAR_FIRST_LANGUAGES: Final = ("hu", "lt")
+_MONTH_FIRST_REGIONS: Final = (None, "US", "CA", "PH", "PR")  # of English
 
-MAY_HOLD_DATE = _ANCHOR.search
+_DAY: Final = r"(\d\d?)(?:st|nd|rd|th|er|[º°.])?"
+_WORD: Final = r"((?:كانون |تشرين )?[^\W\d_]{2,13})"
+_OF: Final = r"(?:de |of |d['’])?"
+_TO: Final = r"(?: ?[-–—/&]{1,2} ?| (?:to|and|bis|und|au|et|al?|y|e) )"
+# Opening with a digit lets the search skip all else.
+_ANCHOR: Final = re.compile(
+    r"[0-9](?<![0-9]{2})(?:(?:(?<=1)[6-9]|(?<=2)0)[0-9]{2}(?![0-9])|[0-9]?([./-])[0-9]{1,2}\1[0-9]{2}(?![0-9./-]))"
+)
+_NUMBERS_AFTER: Final = LazyPattern(
+    r"\s?([-/.年년])\s?(\d\d?)(?!\d)(?:\s?([-/.月월])(?:\s?(\d\d?)(?:(?!\d)|(?=\d\d:)))?)?"
+)
+_WORDS_AFTER: Final = LazyPattern(rf"(?: m)?[,.]?[\s/-]{_WORD}\.?(?: mėn\.)?(?:[\s/-](\d\d?)(?![\d:]\d*\(|\d))?")
+_NUMBERS_BEFORE: Final = LazyPattern(r"(?<!\d)(?<!\d\.)(?:(\d\d?)\s?([./-])\s?)?(\d\d?)\s?([./-])\s?$")
+_MONTH_DAY_BEFORE: Final = LazyPattern(rf"{_WORD}\.?[\s/-]?{_DAY}(?:{_TO}{_DAY})?(?:\s?[,،]\s?|[\s/-])$")
+_DAY_MONTH_BEFORE: Final = LazyPattern(rf"(?:(?<!\d){_DAY}[\s/-]?{_OF})?{_WORD}\.?\s?[,،/-]?\s?(?:del? )?$")
+_VIETNAMESE_BEFORE: Final = LazyPattern(r"(?i)(?:(?<!\d)(\d\d?) )?th(?:áng|g) (\d\d?)(?: (\d\d?))?(?: năm |, ?| |/)$")
+# What opens a range, before the date that ends it: "10-", "30 July - ", "July 30 to " or "Jan/".
+_RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD}\.?)?|{_WORD}\.?(?: {_DAY})?){_TO}$")
+_WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
+_IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|[./]\w")
+_COMPACT: Final = LazyPattern(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:$|T|\d{4,6}$)")
+_WINDOW: Final = 32  # characters
+_LONGEST_MEETING: Final = 14  # days
+_LONGEST_ISSUE: Final = 6  # months
 
 
 class Found(NamedTuple):
@@ -36,109 +50,178 @@ class Found(NamedTuple):
     is_contrary: bool = False  # day and month stand in the order that the language does not use
 
 
+def MAY_HOLD_DATE(text: str) -> re.Match[str] | None:
+    """A quick test that a text with a date passes."""
+    return _ANCHOR.search(text) or (None if text.isascii() else MAY_HOLD_OTHER_DATE().search(text))
+
+
 class DateReader:
-    """Reads dates for pages of one language and region."""
+    """Reads dates for pages of one language and region. A range gives its first day or month, a season its year."""
 
     def __init__(self, language: str | None, region: str | None) -> None:
-        self._languages = tuple(dict.fromkeys((language or "en", *_OTHER_LANGUAGES)))
-        self._region = region
+        self._language = language or "en"
+        is_american = self._language == "en" and region in _MONTH_FIRST_REGIONS
+        self._is_month_first = is_american or language in ("zh", "ja", "ko")
 
     def find(self, text: str) -> Iterator[Found]:
+        if not text.isascii():
+            text = western_digits(text)
         done = 0
-        for anchor in _ANCHOR.finditer(text):
-            if anchor.start() >= done and (found := self._around(anchor, text, done)):
-                done = found.end
-                yield found
+        for start, end, value in other_dates(text, self._language):
+            yield from self._gregorian(text, done, start)
+            yield Found(value, start, end)
+            done = end
+        yield from self._gregorian(text, done, len(text))
 
     def read(self, value: str) -> Found | None:
         """A value that is meant to be a date and nothing else."""
-        if compact := _COMPACT.match(value):
-            value = "-".join(compact.groups())
-        found = next(self.find(value[:80]), None)
-        return None if found is None or found.value.startswith(("1970-01-01", "1969-12-31")) else found
+        if value[:8].isdigit() and (compact := _COMPACT().match(value)):
+            value = f"{compact[1]}-{compact[2]}-{compact[3]}"
+        for found in self.find(value[:80]):
+            return None if found.value in ("1970-01-01", "1969-12-31") else found
+        return None
+
+    def _gregorian(self, text: str, start: int, end: int) -> list[Found]:
+        dates = []
+        for anchor in _ANCHOR.finditer(text, start, end):
+            if anchor.start() >= start and (found := self._around(anchor, text, start)):
+                start = found.end
+                dates.append(found)
+        return dates
 
     def _around(self, anchor: re.Match[str], text: str, floor: int) -> Found | None:
         start, end = anchor.span()
-        if anchor[1]:
-            first, second, short_year = map(int, anchor[0].split(anchor[1]))
+        if mark := anchor[1]:
+            first, second, short_year = [int(number) for number in anchor[0].split(mark)]
             century = 2000 if short_year <= date.today().year % 100 + 1 else 1900
-            return self._numeric(century + short_year, first, second, anchor[1], start, end)
-        year = _REIWA + int(anchor[2].replace("元", "1")) if anchor[2] else int(anchor[0])
-        after = _NUMBERS_AFTER.match(text, end)
-        if after and after[4] and (value := _iso(year, int(after[2]), int(after[4]))):
+            return self._numeric(century + short_year, first, second, mark, start, end)
+        year, left = int(anchor[0]), max(floor, start - _WINDOW)
+        after = _NUMBERS_AFTER().match(text, end)
+        if after and after[4] and (value := iso(year, int(after[2]), int(after[4]))):
             return Found(value, start, after.end())
-        left = max(floor, start - _WINDOW)
-        numbers = _NUMBERS_BEFORE.search(text, max(left, start - 11), start)
-        if numbers and numbers[1] and numbers[2] == numbers[4]:
-            return self._numeric(year, int(numbers[1]), int(numbers[3]), numbers[2], numbers.start(), end)
-        if (words := _MONTH_DAY_BEFORE.search(text, left, start)) and (month := self._month(words[1])):
-            return _found(_iso(year, month, int(words[2])), words.start(), end)
-        if (words := _DAY_MONTH_BEFORE.search(text, left, start)) and (month := self._month(words[2])):
-            if _NUMBERED.search(text, left, words.start()):  # "Issue 12 May 2019" names no day
-                return _found(_iso(year, month), words.start(2), end)
-            return _found(_iso(year, month, int(words[1] or 0)) or _iso(year, month), words.start(), end)
-        if (words := _WORDS_AFTER.match(text, end)) and words[1].istitle() and (month := self._month(words[1])):
-            return _found(_iso(year, month, int(words[2] or 0)) or _iso(year, month), start, words.end())
-        is_month = after and (
-            after[1] in "年년" or not text[after.end() :].strip() or (after[1] != "." and len(after[2]) == 2)
-        )
-        if after and is_month and (value := _iso(year, int(after[2]))):
+        before = _NUMBERS_BEFORE().search(text, max(left, start - 11), start)
+        if before and before[1] and before[2] == before[4]:
+            found = self._numeric(year, int(before[1]), int(before[3]), before[2], before.start(), end)
+            return self._from_start_of_range(found, text, floor) if found and before[2] == "." else found
+        if found := self._with_month_before(year, text, left, start, end):
+            return self._from_start_of_range(found, text, floor)
+        if found := self._with_month_after(year, text, start, end):
+            return found
+        if after and _is_month(after, text) and (value := iso(year, int(after[2]))):
             return Found(value, start, after.end())
-        if numbers and numbers[4] != "-" and len(numbers[3]) == 2 and (value := _iso(year, int(numbers[3]))):
-            return Found(value, numbers.start(3), end)
-        in_range = text[start - 1 : start] in ("-", "–") or _IN_A_NUMBER.match(text, end)
-        return None if in_range else _found(_iso(year), start, end)
+        if before and before[4] != "-" and len(before[3]) == 2 and (value := iso(year, int(before[3]))):
+            return Found(value, before.start(3), end)
+        if (word := _WORD_BEFORE().search(text, left, start)) and squeezed(word[1]) in numbered(
+            table("dates")["seasons"]
+        ):
+            return _found(iso(year), word.start(), end)
+        is_in_range = text[start - 1 : start] in ("-", "–") or _IN_A_NUMBER().match(text, end)
+        return None if is_in_range else _found(iso(year), start, end)
 
     def _numeric(self, year: int, first: int, second: int, mark: str, start: int, end: int) -> Found | None:
-        readings = [_iso(year, second, first), _iso(year, first, second)] if first and second else []
-        if mark != "." and _writes_month_first(self._languages[0], self._region):
-            readings.reverse()
-        values = list(dict.fromkeys(filter(None, readings)))
-        return Found(values[0], start, end, values[1] if values[1:] else None, not readings[0]) if values else None
+        if not (first and second):
+            return None
+        usual, contrary = iso(year, second, first), iso(year, first, second)
+        if mark != "." and self._is_month_first:
+            usual, contrary = contrary, usual
+        if usual:
+            return Found(usual, start, end, contrary if contrary != usual else None)
+        return Found(contrary, start, end, None, True) if contrary else None
 
-    def _month(self, word: str) -> int | None:
-        word = word.lower()
-        for language in self._languages:
-            if month := _months(language).get(word):
-                return month
+    def _with_month_before(self, year: int, text: str, left: int, start: int, end: int) -> Found | None:
+        if self._language == "vi" and (named := _VIETNAMESE_BEFORE().search(text, left, start)):
+            return _found(iso(year, int(named[2]), int(named[1] or named[3] or 0)), named.start(), end)
+        if (named := _MONTH_DAY_BEFORE().search(text, left, start)) and (month := self._month(named[1])):
+            return _found(iso(year, month, int(named[2])), named.start(), end)
+        if (named := _DAY_MONTH_BEFORE().search(text, left, start)) and (
+            month := self._month(named[2], bool(named[1]))
+        ):
+            if not named[1] or _follows_numbering(text, named.start()):  # "Issue 12 May 2019" names no day
+                return _found(iso(year, month), named.start(2), end)
+            return _found(iso(year, month, int(named[1])) or iso(year, month), named.start(), end)
         return None
+
+    def _with_month_after(self, year: int, text: str, start: int, end: int) -> Found | None:
+        named = _WORDS_AFTER().match(text, end)
+        if named and (named[1].istitle() or self._language in _YEAR_FIRST_LANGUAGES):
+            month = self._month(named[1])
+            return (
+                _found(iso(year, month, int(named[2] or 0)) or iso(year, month), start, named.end()) if month else None
+            )
+        return None
+
+    def _from_start_of_range(self, last: Found, text: str, floor: int) -> Found:
+        left = max(floor, last.start - _WINDOW)
+        opening = _RANGE_BEFORE().search(text, left, last.start)
+        if not opening:
+            return last
+        year, last_month, last_day = [int(part) for part in f"{last.value}-0".split("-")[:3]]
+        name, day = opening[2] or opening[3], int(opening[1] or opening[4] or 0)
+        month, start = self._month(name) if name else last_month, opening.start()
+        if opening[4] and not month:  # the word is no part of it, as in "held 10-14 July"
+            month, start = last_month, opening.start(4)
+        if opening[1] and not last_day:
+            day, start = 0, opening.start(2)
+        if not month or start < 0 or bool(day) != bool(last_day) or (day and _follows_numbering(text, start)):
+            return last
+        months = (last_month - month) % 12
+        is_range = 0 < 31 * months + last_day - day <= _LONGEST_MEETING if day else months <= _LONGEST_ISSUE
+        value = iso(year - (month > last_month), month, day) if is_range else None
+        return Found(value, start, last.end) if value else last
+
+    def _month(self, word: str, has_day: bool = False) -> int:
+        """0 for any other word. A rarer language's month may be a name in the page's, so it needs a day."""
+        key = squeezed(word)
+        month = _months(self._language).get(key, 0)
+        if not month and (has_day or not key.isascii()) and len(key) > 3:
+            return _months_of_all_languages().get(key, 0)
+        return month
 
 
 def _found(value: str | None, start: int, end: int) -> Found | None:
     return Found(value, start, end) if value else None
 
 
-def _iso(year: int, month: int | None = None, day: int = 0) -> str | None:
-    try:
-        written = date(year, 1 if month is None else month, day or 1).isoformat()
-    except ValueError:
-        return None
-    return None if year > date.today().year + 1 else written[: 4 if month is None else 10 if day else 7]
+def _follows_numbering(text: str, start: int) -> bool:
+    before = text[max(start - _WINDOW, 0) : start].lower().rstrip(": ").rpartition(" ")[2].lstrip("(")
+    labels = [words("citation", key) for key in ("volume", "issue", "pages")]
+    return any(before in listed or before.rstrip(".") in listed for listed in labels)
 
 
-@cache
-def _locale(language: str, region: str | None = None) -> Locale:
-    try:
-        return Locale(language, region)
-    except (UnknownLocaleError, ValueError):
-        return _locale(language) if region else Locale("en")
+def _is_month(after: re.Match[str], text: str) -> bool:
+    """Whether the number after a year is its month, and not a volume or a decimal."""
+    ends_text = len(text) - after.end() < _WINDOW and not text[after.end() :].strip()
+    return after[1] in "年년" or ends_text or (after[1] != "." and len(after[2]) == 2)
 
 
 @cache
 def _months(language: str) -> dict[str, int]:
-    months = {}
-    for forms in _locale(language).months.values():
-        for width in ("wide", "abbreviated"):
-            for number, name in forms[width].items():
-                word = name.lower().rstrip(".").split()[-1]
-                months[word] = number
-                if width == "wide":
-                    months.setdefault(word[:3], number)
-                    months.setdefault(word[:4], number)
+    listed = table("months")
+    months: dict[str, int] = {}
+    for names in [listed.get(language) or _unlisted_months(language), *[listed[name] for name in _COMMON_LANGUAGES]]:
+        forms = numbered(names)
+        months = {form[:length]: number for form, number in forms.items() for length in (3, 4)} | forms | months
     return months
 
 
 @cache
-def _writes_month_first(language: str, region: str | None) -> bool:
-    pattern = _locale(language, region).date_formats["short"].pattern
-    return bool(pattern.find("M") < pattern.find("d"))
+def _months_of_all_languages() -> dict[str, int]:
+    """Without those that differ between languages: listopad is November in Prague and October in Zagreb."""
+    months: dict[str, int] = {}
+    for names in table("months").values():
+        for form, number in numbered(names).items():
+            months[form] = number if months.get(form, number) == number else 0
+    return months
+
+
+def _unlisted_months(language: str) -> tuple[str, ...]:
+    if language in ("zh", "ja", "ko", "vi"):  # which number their months
+        return ()
+    from babel import Locale, UnknownLocaleError  # takes longer to load than most pages to read
+
+    try:
+        contexts = Locale(language).months.values()
+    except (UnknownLocaleError, ValueError):
+        return ()
+    widths = [forms[width] for forms in contexts for width in ("wide", "abbreviated")]
+    return tuple([" ".join([names[month].split()[-1] for names in widths]) for month in range(1, 13)])
