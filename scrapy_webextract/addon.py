@@ -4,7 +4,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
 from scrapy_webextract import middlewares
-from scrapy_webextract.exporters import FEED_EXPORTERS
+from scrapy_webextract.exporters.setup import enable_feeds
 from scrapy_webextract.pipelines import ExtractionPipeline
 from scrapy_webextract.settings import is_enabled
 from scrapy_webextract.summary import CrawlSummary
@@ -32,6 +32,4 @@ class Addon:
         for setting, components in _COMPONENTS.items():
             for component, priority in components.items():
                 settings.setdefault_in_component_priority_dict(setting, component, priority)
-        settings.set("FEED_EXPORT_ENCODING", "utf-8", "addon")
-        exporters = {**FEED_EXPORTERS, **settings.getdict("FEED_EXPORTERS")}
-        settings.set("FEED_EXPORTERS", exporters, settings.getpriority("FEED_EXPORTERS") or 0)
+        enable_feeds(settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from scrapy_webextract.core.options import Glyph, Options
-from scrapy_webextract.exporters import WRITERS
+from scrapy_webextract.exporters import FORMATS
 
 _EXIT_CODES = """exit codes:
   0    done
@@ -73,8 +73,8 @@ def _add_extract(parser: ArgumentParser) -> None:
         metavar="INPUT",
         help="an HTML file, saved page, folder, WARC archive or URL; - or none for standard input",
     )
-    add("-o", "--output", type=Path, metavar="FILE", help="where to write (default: standard output)")
-    add("-f", "--format", choices=WRITERS, help="default: by the output's extension, or jsonl")
+    add("-o", "--output", type=Path, metavar="FILE", help="where to write; for md a folder (default: standard output)")
+    add("-f", "--format", choices=FORMATS, help="default: by the output's extension, or jsonl")
     add(
         "--encoding",
         choices=("utf-8", "utf-8-sig"),
@@ -115,9 +115,11 @@ def _add_evaluate(parser: ArgumentParser) -> None:
 
 def _add_examples(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "items", type=Path, metavar="ITEMS", help="an export, as JSON Lines or CSV, whose rows are right"
+        "items", type=Path, metavar="ITEMS", help="an export, as JSON Lines, CSV or .xlsx, whose rows are right"
     )
-    parser.add_argument("pages", type=Path, metavar="PAGES", help="the folder that WEBEXTRACT_SAVE_PAGES filled")
+    parser.add_argument(
+        "pages", type=Path, metavar="PAGES", help="a folder of saved pages, by WEBEXTRACT_SAVE_PAGES or a browser"
+    )
 
 
 def _add_loading(parser: ArgumentParser) -> None:

@@ -1,22 +1,22 @@
 """`webextract extract`"""
 
-import codecs
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import asdict
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from scrapy_webextract.cli.arguments import options_from
-from scrapy_webextract.cli.sources import Source, Sources
+from scrapy_webextract.cli.output import chosen_format, open_output
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.extraction import extract_document
 from scrapy_webextract.core.options import Options
-from scrapy_webextract.exporters import WRITERS
-from scrapy_webextract.exporters.writer import Writer
-from scrapy_webextract.tally import UNREAD, Tally
+from scrapy_webextract.exporters import FORMATS_FOR_WORKS
+from scrapy_webextract.sources.pages import Source, Sources
+from scrapy_webextract.sources.statuses import UNREAD
+from scrapy_webextract.tally import Tally
+from scrapy_webextract.workers import usable_cores
+from scrapy_webextract.workers.task import Task
 
 _FEW_PAGES = 24  # are done before workers would have started
 
@@ -24,35 +24,25 @@ Results = Iterator[tuple[Source, Article]]
 
 
 def run(arguments: Namespace) -> bool:
-    options, writer = options_from(arguments), _writer(arguments)
-    sources = Sources(arguments.inputs, arguments)
+    options, sources = options_from(arguments), Sources(arguments.inputs, arguments.url, arguments.charset)
     sources.protect(arguments.output)
+    if (format_name := chosen_format(arguments, sources.count)) == "md":
+        options = replace(options, body_format="markdown")
     tally = Tally()
     with (
         _results(sources, options, arguments) as results,
-        _output(arguments) as write,
+        open_output(format_name, arguments) as write,
         _progress(sources.count, arguments.quiet) as (advance, tell),
     ):
-        write(writer.start())
         for source, article in results:
-            row = {"input": source.name, **asdict(article)}
-            if text := writer.row(row):
-                write(text)
-            else:  # a reference file has no place for the reason
+            write(row := {"input": source.name, **vars(article)})
+            if article.status != "ok" and format_name in FORMATS_FOR_WORKS:
                 tell(f"Left out {article.url or source.name!r} ({article.status}): {article.reason}")
             tally.add(row)
             advance()
-        write(writer.end())
     if not arguments.quiet and (sources.count != 1 or not tally.statuses["ok"]):
         print(tally.report(), file=sys.stderr)
     return not any(tally.statuses[status] for status in UNREAD)
-
-
-def _writer(arguments: Namespace) -> Writer:
-    name = arguments.format or (arguments.output and arguments.output.suffix[1:].lower()) or "jsonl"
-    if name not in WRITERS:
-        raise ValueError(f"no format is called {name!r}; choose one with --format: {', '.join(WRITERS)}")
-    return WRITERS[name]()
 
 
 @contextmanager
@@ -63,30 +53,14 @@ def _results(sources: Sources, options: Options, arguments: Namespace) -> Iterat
         return
     from scrapy_webextract.cli.parallel import extract_side_by_side  # with asyncio, too slow to import for one page
 
-    with extract_side_by_side(sources, options, arguments, arguments.jobs or _usable_cores()) as results:
+    with extract_side_by_side(sources, options, arguments, arguments.jobs or usable_cores()) as results:
         yield results
 
 
 def _extract(source: Source, options: Options) -> Article:
-    if isinstance(page := source.load(), Article):
-        return page
-    try:
-        return extract_document(page, options)
-    except Exception as error:  # as in a worker, it costs this page alone
-        return Article(page.url, "failed", f"Extraction failed ({type(error).__name__}: {error}).")
+    from scrapy_webextract.workers.worker import perform  # a process that has workers needs no core
 
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _output(arguments: Namespace) -> Iterator[Callable[[str], Any]]:
-    encoder = codecs.getincrementalencoder(arguments.encoding)("replace")
-    is_file = arguments.output and str(arguments.output) != "-"
-    with arguments.output.open("wb") if is_file else nullcontext(sys.stdout.buffer) as file:
-        yield lambda text: file.write(encoder.encode(text))
-        file.flush()
+    return page if isinstance(page := source.load(), Article) else perform(Task(page, options)).article
 
 
 @contextmanager

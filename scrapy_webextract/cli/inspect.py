@@ -6,17 +6,17 @@ from argparse import Namespace
 
 from scrapy_webextract.cli.arguments import options_from
 from scrapy_webextract.cli.reader import Reader
-from scrapy_webextract.cli.sources import Source, Sources
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.extraction import Analysis, analyse
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document, LimitError, Page
 from scrapy_webextract.core.structure import Structure
 from scrapy_webextract.report import write_report
+from scrapy_webextract.sources.pages import Source, Sources
 
 
 def run(arguments: Namespace) -> bool:
-    options, sources = options_from(arguments), Sources([arguments.input], arguments)
+    options, sources = options_from(arguments), Sources([arguments.input], arguments.url, arguments.charset)
     if sources.count != 1:
         raise ValueError(f"{arguments.input} holds several pages; name one")
     sources.protect(arguments.output)

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from itertools import islice
 
 from scrapy_webextract.cli.reader import Reader
-from scrapy_webextract.cli.sources import Source, Sources
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.options import Options
+from scrapy_webextract.sources.pages import Source, Sources
 from scrapy_webextract.workers import EXTRACTION_TIMEOUT
 from scrapy_webextract.workers.pool import WorkerPool
 from scrapy_webextract.workers.task import Task

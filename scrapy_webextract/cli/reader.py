@@ -5,9 +5,9 @@ from asyncio import Task, create_task, shield
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
-from scrapy_webextract.cli.sources import Source
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.page import Document
+from scrapy_webextract.sources.pages import Source
 from scrapy_webextract.workers.task import not_rendered
 
 # Scrapy and Playwright are slow to import, and most runs need neither.

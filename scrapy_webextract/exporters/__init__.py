@@ -1,26 +1,41 @@
-"""Writing rows as reference files and tables. Only `feeds` and `commands` import Scrapy."""
+"""Writing rows as reference files, tables and Markdown. Only `feeds`, `setup` and `commands` import Scrapy."""
 
-from scrapy_webextract.exporters.bibtex import BibTexWriter
-from scrapy_webextract.exporters.csl import CslJsonWriter
-from scrapy_webextract.exporters.ris import RisWriter
-from scrapy_webextract.exporters.table import CsvWriter
-from scrapy_webextract.exporters.writer import JsonLinesWriter, JsonWriter, Writer
+from importlib import import_module
+from pathlib import PurePath
 
-# By the name of a format, which is also its file extension.
-WRITERS: dict[str, type[Writer]] = {
-    "jsonl": JsonLinesWriter,
-    "json": JsonWriter,
-    "csv": CsvWriter,
-    "bib": BibTexWriter,
-    "ris": RisWriter,
-    "csl": CslJsonWriter,
-}
+from scrapy_webextract.exporters.writer import Writer
 
-_FEEDS = "scrapy_webextract.exporters.feeds"
+_EXPORTERS = "scrapy_webextract.exporters.feeds.exporters"
 
 FEED_EXPORTERS = {
-    "bib": f"{_FEEDS}.BibTexExporter",
-    "csl": f"{_FEEDS}.CslJsonExporter",
-    "csv": f"{_FEEDS}.CsvExporter",
-    "ris": f"{_FEEDS}.RisExporter",
+    "bib": f"{_EXPORTERS}.BibTexExporter",
+    "csl": f"{_EXPORTERS}.CslJsonExporter",
+    "csv": f"{_EXPORTERS}.CsvExporter",
+    "json": f"{_EXPORTERS}.JsonExporter",
+    "ris": f"{_EXPORTERS}.RisExporter",
+    "xlsx": f"{_EXPORTERS}.WorkbookExporter",
 }
+# By the name of a format, which is also its file extension: the module and the class.
+_WRITERS = {
+    "jsonl": ("writer", "JsonLinesWriter"),
+    "json": ("writer", "JsonWriter"),
+    "csv": ("table", "CsvWriter"),
+    "bib": ("bibtex", "BibTexWriter"),
+    "ris": ("ris", "RisWriter"),
+    "csl": ("csl", "CslJsonWriter"),
+    "md": ("markdown", "MarkdownWriter"),
+}
+FORMATS = (*_WRITERS, "xlsx")  # of the command
+REFERENCE_FORMATS = ("bib", "ris", "csl")
+FORMATS_FOR_WORKS = (*REFERENCE_FORMATS, "md")  # which have no place for a failure
+
+
+def format_of(name: str) -> str:
+    """By its extension. Pandoc takes CSL-JSON only from a file that ends in .json."""
+    return "csl" if name.lower().endswith(".csl.json") else PurePath(name).suffix[1:].lower()
+
+
+def writer_for(format_name: str) -> Writer:
+    module, name = _WRITERS[format_name]
+    writer: Writer = getattr(import_module(f"{__name__}.{module}"), name)()
+    return writer

@@ -2,17 +2,29 @@
 
 import re
 
+from scrapy_webextract.core.article import WorkType
 from scrapy_webextract.exporters.reference import Person, Reference, ReferenceWriter
-from scrapy_webextract.exporters.writer import JsonWriter
+from scrapy_webextract.exporters.writer import Earlier, JsonWriter
 
 # The tags that citation processors obey inside a value. A word joiner after "<" leaves them as text.
 _MARKUP = re.compile(r"<(?=/?(?:i|b|sc|sub|sup|span)[ >])")
+_TYPES: dict[WorkType, str] = {
+    "journal-article": "article-journal",
+    "conference-paper": "paper-conference",
+    "preprint": "article",
+    "chapter": "chapter",
+    "book": "book",
+    "thesis": "thesis",
+    "report": "report",
+    "dataset": "dataset",
+    "web-article": "webpage",
+}
 
 
 class CslJsonWriter(ReferenceWriter):
-    def __init__(self) -> None:
-        super().__init__()
-        self._array = JsonWriter()
+    def __init__(self, earlier: Earlier | None = None) -> None:
+        super().__init__(earlier)
+        self._array = JsonWriter(earlier)
 
     def start(self) -> str:
         return self._array.start()
@@ -20,7 +32,7 @@ class CslJsonWriter(ReferenceWriter):
     def entry(self, reference: Reference, key: str) -> str:
         values = {
             "id": key,
-            "type": "article-journal" if reference.is_scholarly else "webpage",
+            "type": _TYPES[reference.type],
             "title": _plain(reference.text("title")),
             "author": [_name(person) for person in reference.people],
             "issued": reference.date and {"date-parts": [reference.date]},
@@ -30,8 +42,11 @@ class CslJsonWriter(ReferenceWriter):
             "page": "-".join(reference.pages),
             "publisher": _plain(reference.text("publisher")),
             "ISSN": ", ".join(reference.texts("issn")),
+            "ISBN": ", ".join(reference.texts("isbn")),
             "DOI": reference.text("doi"),
             "URL": reference.text("url"),
+            "status": reference.note.lower(),
+            "note": reference.note,
             "language": reference.text("language"),
             "keyword": ", ".join(reference.texts("keywords")),
             "abstract": _plain(reference.text("abstract")),
@@ -39,7 +54,7 @@ class CslJsonWriter(ReferenceWriter):
         return self._array.row({name: value for name, value in values.items() if value})
 
     def end(self) -> str:
-        return self._array.end()
+        return super().end() + self._array.end()
 
 
 def _plain(text: str) -> str:

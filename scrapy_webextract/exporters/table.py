@@ -11,7 +11,9 @@ from scrapy_webextract.core.article import Article
 from scrapy_webextract.exporters.writer import Row, Writer, json_line
 
 ARTICLE_COLUMNS = tuple(field.name for field in fields(Article))
+_LAST_COLUMN = "pdf_file"
 SEPARATOR = "; "
+CUT_MARK = " […cut for Excel]"  # ends a workbook's cell that could not hold all of its text
 # Spreadsheets skip leading space, and those in East Asian locales take the full-width signs too.
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*+[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
@@ -19,15 +21,19 @@ _NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
 
 def columns_for(names: Iterable[str]) -> list[str]:
     """A row's own fields, then every field of an article, always in the same order."""
-    return [*(name for name in names if name not in ARTICLE_COLUMNS), *ARTICLE_COLUMNS]
+    own = [name for name in names if name not in ARTICLE_COLUMNS]
+    return sorted([*own, *ARTICLE_COLUMNS], key=lambda name: name == _LAST_COLUMN)
+
+
+def flattened(value: Any, separator: str = SEPARATOR) -> Any:
+    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
+        # A semicolon inside a name would read as two names.
+        return separator.join(part.replace(";", ",") if separator == SEPARATOR else part for part in value)
+    return json_line(value) if isinstance(value, list | tuple | Mapping) else value
 
 
 def cell(value: Any, separator: str = SEPARATOR) -> Any:
-    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-        # A semicolon inside a name would read as two names.
-        value = separator.join(part.replace(";", ",") if separator == SEPARATOR else part for part in value)
-    elif isinstance(value, list | tuple | Mapping):
-        value = json_line(value)
+    value = flattened(value, separator)
     if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
         return "'" + value
     return value

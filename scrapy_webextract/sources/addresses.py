@@ -6,16 +6,22 @@ from urllib.parse import quote, unquote, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
-_DOI = r"10\.[0-9]{4,9}(?:\.[0-9]+)*+(?:/|%2F)\S+"
+from scrapy_webextract.core.text.identifiers import DOI_PATTERN, without_closing_marks
+
+_DOI = rf"(?>{DOI_PATTERN})\S*+"  # in a list, nothing is glued to its end
 _DOI_LEAD = r"(?:(?:urn:|info:)?doi ?[:/：]? ?)?(?P<link>(?:https?://)?(?:dx\.|www\.)?doi\.org/(?:doi:)?)?"
 _WRITTEN_DOI = re.compile(f"{_DOI_LEAD}(?P<doi>{_DOI})", re.IGNORECASE)
 _IN_TEXT = re.compile(rf"https?://\S+|(?<![\w.]){_DOI}", re.IGNORECASE)
 _WITHOUT_SCHEME = re.compile(r"www\.[^\s@]+|(?:[\w-]+\.)++[a-z]{2,}(?::[0-9]+)?/\S*", re.IGNORECASE)
-_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?|;jsessionid=[^?#]*", re.IGNORECASE)
+# Parameters that tell about the visit, and not about the page.
+_TRACKING = re.compile(
+    r"(?<=[?&])(?:utm_\w+|fbclid|gclid|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken"
+    r"|back(?:url)?|return_?(?:url|to)?|referr?er)=[^&#]*&?|;jsessionid=[^?#]*",
+    re.IGNORECASE,
+)
 # A comma may be part of an address, so it parts two only where the next one begins.
 BETWEEN_ADDRESSES = re.compile(r"[,;] *+(?=https?://|doi:|www\.|10\.[0-9]{4,9}/)", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
-_PAIRS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _WRAPPING = " \t\u00a0\u3000\"'<“”‘’«»"
 
 
@@ -71,13 +77,3 @@ def url_identity(url: str) -> str:
     # A fragment such as #/article/7 names a page of a script-built site; any other, a place on the page.
     is_route = urlsplit(url).fragment.startswith(("/", "!"))
     return canonicalize_url(_TRACKING.sub("", url), keep_fragments=is_route).partition("://")[2]
-
-
-def without_closing_marks(text: str) -> str:
-    """Drops the sentence's punctuation, but not a bracket that the address itself opened."""
-    unopened = {closing: text.count(closing) - text.count(opening) for closing, opening in _PAIRS.items()}
-    end = len(text)
-    while end and ((mark := text[end - 1]) in ".,;:\"'”’。，；" or unopened.get(mark, 0) > 0):
-        unopened[mark] = unopened.get(mark, 0) - 1
-        end -= 1
-    return text[:end]

@@ -20,7 +20,7 @@ def json_values(text: str, path: Path) -> Iterator[Any]:
         try:
             value, position = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            if _is_cut_off(text, start, error):
+            if is_cut_off(text, start, error):
                 logger.warning("%s ends in the middle of line %d, which is left out.", path, line)
                 return
             raise ValueError(
@@ -31,7 +31,7 @@ def json_values(text: str, path: Path) -> Iterator[Any]:
         line += text.count("\n", start, position)
 
 
-def _is_cut_off(text: str, start: int, error: json.JSONDecodeError) -> bool:
+def is_cut_off(text: str, start: int, error: json.JSONDecodeError) -> bool:
     """As the export of a killed crawl is. A typing error stands further from the end, or before a closing brace."""
     is_at_end = error.msg.startswith("Unterminated") or len(text) - error.pos <= len("\\u000")
     return is_at_end and text[start] == "{" and "\n" not in text[start:] and "}" not in text[error.pos :][-1:]

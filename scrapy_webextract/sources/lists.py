@@ -1,7 +1,8 @@
-"""The rows of a list, table or JSON file, as people save them."""
+"""The rows of a list, table, workbook, library or JSON file, as people save them."""
 
 import csv
 import io
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,11 @@ from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.words import table
 from scrapy_webextract.sources.addresses import addresses_within, written_addresses
 from scrapy_webextract.sources.json_rows import json_values
+from scrapy_webextract.sources.library import BIBTEX_ENTRY, RIS_ENTRY, Work, bibtex_works, ris_works, work_in_row
+from scrapy_webextract.sources.packing import copy_unpacked
+from scrapy_webextract.sources.workbook import sheets
+
+logger = logging.getLogger(__name__)
 
 _DELIMITERS = "\t,;|"
 _HEADER_SEARCH_ROWS = 30
@@ -29,15 +35,22 @@ _MISTYPED = re.compile(r"[^\s/]*+/\S*|[^\s.]++\.\S+")
 def read_rows(path: Path) -> list[dict[str, Any]]:
     """Each row's cells, by the names of their columns. Raises ValueError with a message that names the file."""
     try:
-        text = html_to_unicode(None, path.read_bytes())[1]
-        if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
-            raise ValueError("it is not plain text; save it as CSV or as text, in UTF-8")
-        lines = [line.lstrip("\ufeff") for line in io.StringIO(_FENCED.sub(r"\1", text), newline=None)]
-        opening = "".join(line for line in lines[:_HEADER_SEARCH_ROWS] if not _COMMENT.match(line))
-        rows = _json_rows("".join(lines), path) if _JSON_START.match(opening) else _text_rows(lines, path)
+        if not copy_unpacked(path, copy := io.BytesIO()):
+            logger.warning("%s is cut short, and is read as far as it goes.", path)
+        content = copy.getvalue()
+        rows = _workbook_rows(content) if content.startswith(b"PK\3\4") else _rows_in_text(content, path)
     except (OSError, ValueError, RecursionError, csv.Error) as error:
         raise ValueError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-    return [{name.lower(): value for name, value in row.items()} for row in rows]
+    rows = [{name.lower(): value for name, value in row.items()} for row in rows]
+    # A library's other cells hold addresses too, but not the work's.
+    return [
+        work._asdict() if (work := work_in_row(row)) and (work.doi or work.url or work.title) else row for row in rows
+    ]
+
+
+def works_in(path: Path) -> list[Work]:
+    """Those of a reference file."""
+    return [Work(**row) for row in read_rows(path) if tuple(row) == Work._fields]
 
 
 def column_rank(header: str) -> int:
@@ -51,28 +64,59 @@ def column_rank(header: str) -> int:
     return 0
 
 
+def _rows_in_text(content: bytes, path: Path) -> list[dict[str, Any]]:
+    text = html_to_unicode(None, content)[1]
+    if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
+        raise ValueError("it is not plain text; save it as CSV or as text, in UTF-8")
+    lines = [line.lstrip("\ufeff") for line in io.StringIO(_FENCED.sub(r"\1", text), newline=None)]
+    opening = "".join(line for line in lines[:_HEADER_SEARCH_ROWS] if not _COMMENT.match(line))
+    if _JSON_START.match(opening):
+        return _json_rows("".join(lines), path)
+    # An export's first body may show such entries, so a table comes first.
+    if rows := _any_table(lines):
+        return rows
+    for entry, works in ((BIBTEX_ENTRY, bibtex_works), (RIS_ENTRY, ris_works)):
+        if any(map(entry.match, lines)):
+            return [work._asdict() for work in works("".join(lines))]
+    return _listed_rows(lines, path)
+
+
+def _workbook_rows(content: bytes) -> list[dict[str, Any]]:
+    """Of every sheet that names an address."""
+    rows = []
+    for sheet in sheets(content):
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(sheet)
+        rows += _rows_under_header(list(io.StringIO(text.getvalue())), "\t") or _headless_rows(sheet)
+    return rows
+
+
 def _json_rows(text: str, path: Path) -> list[dict[str, Any]]:
     return [value if isinstance(value, dict) else {"input": value} for value in json_values(text, path)]
 
 
-def _text_rows(lines: list[str], path: Path) -> list[dict[str, Any]]:
-    csv.field_size_limit(2**31 - 1)  # an export's bodies
-    for delimiter in _DELIMITERS:
-        if rows := _rows_under_header(lines, delimiter):
-            return rows
+def _any_table(lines: list[str]) -> list[dict[str, Any]]:
+    return next(filter(None, (_rows_under_header(lines, delimiter) for delimiter in _DELIMITERS)), [])
+
+
+def _listed_rows(lines: list[str], path: Path) -> list[dict[str, Any]]:
     lines = [line.strip() for line in lines if not _COMMENT.match(line)]
     delimiter = _usual_delimiter(lines) if path.suffix.lower() in (".csv", ".tsv") else "\t"
-    cells = [_cells(line, delimiter) for line in lines if line.strip(_DELIMITERS + '" ')]
+    return _headless_rows([_cells(line, delimiter) for line in lines if line.strip(_DELIMITERS + '" ')])
+
+
+def _headless_rows(cells: list[list[str]]) -> list[dict[str, Any]]:
     first = next((position for position, row in enumerate(cells) if _is_entry(row)), len(cells))
     return [{str(position): cell for position, cell in enumerate(row)} for row in cells[first:]]
 
 
 def _rows_under_header(lines: list[str], delimiter: str) -> list[dict[str, Any]]:
     """The rows of a table of several columns, if a header that names an address column comes before any address."""
+    csv.field_size_limit(2**31 - 1)  # an export's bodies
     for number, line in enumerate(lines[:_HEADER_SEARCH_ROWS]):
         if _COMMENT.match(line):
             continue
-        if addresses_within(line):
+        if addresses_within(line) or BIBTEX_ENTRY.match(line) or RIS_ENTRY.match(line):
             break
         header = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
         if len(header) > 1 and any(map(column_rank, header)):

@@ -1,64 +1,98 @@
-"""A user's corrected export, paired with the pages that the crawl saved."""
+"""A user's corrected export, paired with the saved pages."""
 
 import re
 import unicodedata
-from contextlib import suppress
-from datetime import date
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scrapy_webextract.core.article import MAIN_FIELDS
+from scrapy_webextract.core.article import MAIN_FIELDS, Article
 from scrapy_webextract.core.page import Document
-from scrapy_webextract.core.page.document import SUFFIX
-from scrapy_webextract.exporters.table import cell_text
+from scrapy_webextract.exporters.table import CUT_MARK, cell_text
+from scrapy_webextract.sources.cell_dates import DateColumn, is_date
 from scrapy_webextract.sources.lists import read_rows
-from scrapy_webextract.tally import STATUSES, UNREAD
+from scrapy_webextract.sources.pages import pages_in
+from scrapy_webextract.sources.saved import read_saved
+from scrapy_webextract.sources.statuses import STATUSES, UNREAD, is_citable
 from scrapy_webextract.training.examples import Example, Expected
 
-# A spreadsheet adds a time of day, or changes the dashes.
-_YEAR_FIRST = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2})(?:[T ][0-9:.Z+-]+)?)?)?")
+_LOCATOR_FIELDS = ("volume", "issue", "pages")
+_FIELDS = (*MAIN_FIELDS, "journal", *_LOCATOR_FIELDS)
+_DATE_COLUMNS = ("date", "online_date", "issue_date")
 _NO_VALUE = ("", "null", "none", "n/a", "na", "#n/a", "-")
+
+
+@dataclass(frozen=True)
+class _SavedExample(Example):
+    def document(self) -> Document:
+        if isinstance(page := read_saved(self.file, self.url), Article):
+            raise ValueError(f"{self.file}: {page.reason}")
+        return page
 
 
 def load_examples(items: Path, pages: Path) -> list[Example]:
     """Raises ValueError with a message for the user."""
-    expectations = {}
-    for number, row in enumerate(read_rows(items), 1):
-        if not (url := _text(row.get("url"))):
-            raise ValueError(f"{items}: row {number} has no url")
+    rows, files = read_rows(items), _files_by_name(pages)
+    dates = DateColumn(str(row.get(name)) for row in rows for name in _DATE_COLUMNS)
+    corrections: dict[Path | str, tuple[Expected, str | None]] = {}
+    for number, row in enumerate(rows, 1):
+        url, name = _text(row.get("url")), _text(row.get("input") or row.get("file"))
         try:
-            if expected := _expected(row):
-                expectations[url] = expected
+            if not (expected := _expected(row, dates)):
+                continue
         except ValueError as error:
-            raise ValueError(f"{items}, row {number} ({url}): {error}") from None
-    if not expectations:
-        raise ValueError(f"{items} holds no row with any of the fields {', '.join(MAIN_FIELDS)}")
-    files = _saved_pages(set(expectations), pages)
-    return [Example(files[url], expected) for url, expected in expectations.items()]
+            raise ValueError(f"{items}, row {number} ({url or name}): {error}") from None
+        if not (page := _named_file(name, files) or url):
+            raise ValueError(f"{items}: row {number} has no url, and no input that names a file in {pages}")
+        corrections[page] = expected, url
+    if not corrections:
+        raise ValueError(f"{items} holds no row with any of the fields {', '.join(_FIELDS)}")
+    by_url = _files_by_url({page for page in corrections if isinstance(page, str)}, files, pages)
+    return [
+        _SavedExample(by_url[page] if isinstance(page, str) else page, *known) for page, known in corrections.items()
+    ]
 
 
-def _saved_pages(urls: set[str], folder: Path) -> dict[str, Path]:
-    if not (saved := sorted(folder.glob(f"*{SUFFIX}"))):
+def _files_by_name(folder: Path) -> dict[str, Path]:
+    if not (files := {file.relative_to(folder).as_posix(): file for file in pages_in(folder)}):
         raise ValueError(f"{folder} holds no saved pages: crawl with WEBEXTRACT_SAVE_PAGES set to that folder")
-    files, damage = {}, ""
-    for file in saved:
-        try:
-            if (url := Document.load(file).url) in urls:
-                files[url] = file
-        except ValueError as error:
-            damage = f" ({error})"
-        if len(files) == len(urls):
-            return files
-    raise ValueError(f"{folder} has no saved page for {min(urls - files.keys())}{damage}")
+    return files
 
 
-def _expected(row: dict[str, Any]) -> Expected | None:
+def _named_file(name: str | None, files: dict[str, Path]) -> Path | None:
+    """The folder may have been moved since, so the end of the path decides."""
+    steps = re.split(r"[/\\]", name) if name and "://" not in name else []
+    return next(filter(None, (files.get("/".join(steps[start:])) for start in range(len(steps)))), None)
+
+
+def _files_by_url(urls: set[str], files: dict[str, Path], folder: Path) -> dict[str, Path]:
+    found, damage = {}, ""
+    for file in files.values():
+        if len(found) == len(urls):
+            break
+        if isinstance(page := read_saved(file), Article):
+            damage = f" ({file.name}: {page.reason})"
+        elif page.url and page.url in urls:
+            found[page.url] = file
+    if missing := urls - found.keys():
+        raise ValueError(f"{folder} has no saved page for {min(missing)}{damage}")
+    return found
+
+
+def _expected(row: dict[str, Any], dates: DateColumn) -> Expected | None:
     """None for a row that says nothing about a page."""
-    readers = {"author": _authors, "date": _date}
-    fields = {name: readers.get(name, _text)(row[name]) for name in MAIN_FIELDS if name in row}
     status = (_text(row.get("status")) or "ok").lower()
     if status not in STATUSES:
         raise ValueError(f"status must be one of {', '.join(STATUSES)}, not {status!r}")
+    if status != "ok" and is_citable(row | {"status": status}):  # its values are the resolver's, not the page's
+        return None
+    given = [name for name in _FIELDS if name in row and not str(row[name]).endswith(CUT_MARK)]
+    fields: Expected = {name: (_authors if name == "author" else _text)(row[name]) for name in given}
+    if fields.get("date"):
+        fields["date"] = [dates.read(fields["date"])]
+    for name in _LOCATOR_FIELDS:
+        if is_date(fields.get(name) or ""):
+            raise ValueError(f"a spreadsheet has turned {name} into the date {fields[name]!r}; correct an .xlsx export")
     # Whoever fills in an author, a date or an abstract means that the page is an article.
     if status == "not_article" and not any(fields.get(name) for name in ("author", "date", "abstract")):
         return {"status": "not_article", "kind": "other"}
@@ -80,13 +114,3 @@ def _authors(value: Any) -> list[str] | None:
     if len(names) == 1 and sum(" " in part.strip() for part in names[0].split(",")) > 1 and isinstance(value, str):
         raise ValueError(f"authors must be parted by semicolons, or be a JSON list, not {value!r}")
     return names or None
-
-
-def _date(value: Any) -> list[str] | None:
-    if not (written := _text(value)):
-        return None
-    if found := _YEAR_FIRST.fullmatch(written):
-        with suppress(ValueError):
-            whole = date(*(int(part or 1) for part in found.groups())).isoformat()
-            return [whole[: 1 + 3 * (found.lastindex or 1)]]
-    raise ValueError(f"date must be written as 2019, 2019-05 or 2019-05-03, not {written!r}")

@@ -57,8 +57,8 @@ def test_one_page_from_standard_input_needs_no_heavy_import():
     [row] = json_rows(done.stdout)
     assert (row["input"], row["url"], row["title"]) == ("-", URL, ACCENTED_TITLE)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
-    assert "lxml" in imported
-    assert not imported & {"scrapy", "twisted", "playwright", "scipy", "asyncio", "tqdm"}
+    assert "scrapy_webextract" in imported
+    assert not imported & {"scrapy", "twisted", "playwright", "scipy", "asyncio", "tqdm", "openpyxl", "sqlite3"}
 
 
 def test_pages_as_browsers_save_them(tmp_path, extracted):
@@ -129,7 +129,7 @@ def test_archives(tmp_path, extracted):
         (tmp_path / name).write_bytes(content)
     rows = extracted(*(tmp_path / name for name in files), "--jobs", 1, code=1)
     whole = [(f"https://archived.example/{n}", "blocked" if n == 3 else ACCENTED_TITLE) for n in (0, 3, 4, 5)]
-    cut = [*whole[:3], (None, "failed")]
+    cut = [*whole[:3], ("https://archived.example/5", "failed")]
     assert [(row["url"], row["title"] or row["status"]) for row in rows] == whole * 4 + cut * 2 + [(None, "failed")] * 2
 
 

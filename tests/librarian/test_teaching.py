@@ -13,7 +13,7 @@ from scrapy_webextract.cli import main
 from scrapy_webextract.core.label.model import SHIPPED
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.document import SUFFIX
-from scrapy_webextract.exporters import WRITERS
+from scrapy_webextract.exporters import writer_for
 from scrapy_webextract.training.corrections import load_examples
 
 FIELDS = ("title", "author", "date", "abstract")
@@ -25,7 +25,7 @@ def fields_of(row):
 
 
 def write_rows(path, rows):
-    writer = WRITERS[path.suffix[1:]]()
+    writer = writer_for(path.suffix[1:])
     path.write_bytes((writer.start() + "".join(map(writer.row, rows)) + writer.end()).encode())
     return str(path)
 

@@ -1,23 +1,19 @@
-"""The pages that the command's inputs stand for."""
+"""The pages that files, folders, archives and URLs stand for."""
 
-import gzip
 import os
 import re
 import sys
-import zlib
-from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
-from io import BufferedIOBase
 from pathlib import Path
 
-from scrapy_webextract.cli.saved import saved_page
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.document import SUFFIX
-from scrapy_webextract.core.page.limits import MAX_BYTES
+from scrapy_webextract.sources.packing import DAMAGE, unpacked
+from scrapy_webextract.sources.saved import read_saved
 
 STANDARD_INPUT = "-"
 _PAGE_NAME = re.compile(r"\.(?:[sx]?html?|mht|mhtml|webarchive)(?:\.gz)?$", re.IGNORECASE)
@@ -31,22 +27,22 @@ class Source:
     """One page, not yet read. `load` gives its document, or the verdict if there is none to give."""
 
     name: str
-    load: Callable[[], Document | Article]
+    load: Callable[[], Document | Article] = Document  # a remote page is for the caller to download
     is_remote: bool = False
 
 
 class Sources:
     """Raises ValueError for an input that does not exist, before any page is read."""
 
-    def __init__(self, inputs: list[str], arguments: Namespace) -> None:
-        self._arguments = arguments
+    def __init__(self, inputs: list[str], url: str | None = None, charset: str | None = None) -> None:
+        self._read = partial(read_saved, url=url, charset=charset)
         if not inputs and sys.stdin.isatty():
             raise ValueError("name a file, folder, archive or URL, or pipe a page in")
         self.entries = list(dict.fromkeys(entry for name in inputs or [STANDARD_INPUT] for entry in _entries(name)))
-        self._archives = set(filter(_is_archive, self.entries))
+        self._archives = dict.fromkeys(Path(entry) for entry in self.entries if _is_archive(entry))
         self.count = None if self._archives else len(self.entries)
         self.has_urls = any(isinstance(entry, str) and entry != STANDARD_INPUT for entry in self.entries)
-        if arguments.url and self.count != 1:
+        if url and self.count != 1:
             raise ValueError("--url is the address of one page, so it takes one file or standard input")
 
     def protect(self, output: Path | None) -> None:
@@ -55,32 +51,21 @@ class Sources:
             raise ValueError(f"{output} is one of the inputs, and would be overwritten")
 
     def __iter__(self) -> Iterator[Source]:
-        for entry in self.entries:
-            if entry == STANDARD_INPUT:
-                yield Source(STANDARD_INPUT, lambda: self._document(sys.stdin.buffer.read(MAX_BYTES + 1)))
-            elif isinstance(entry, str):
-                from scrapy_webextract.cli.web import download
+        with ExitStack() as stack:
+            if self._archives:
+                from scrapy_webextract.sources.warc import Archives  # with Scrapy, slow to import
 
-                yield Source(entry, partial(download, entry, self._arguments.timeout), is_remote=True)
-            elif entry in self._archives:
-                from scrapy_webextract.cli.web import archived_pages
-
-                for page in archived_pages(open_unzipped(entry)):
-                    yield Source(str(entry), partial(lambda loaded: loaded, page))
-            else:
-                yield Source(str(entry), partial(self._read, entry))
-
-    def _read(self, path: Path) -> Document | Article:
-        try:
-            if path.name.endswith(SUFFIX):
-                return Document.load(path)
-            with open_unzipped(path) as file:
-                return self._document(file.read(MAX_BYTES + 1))
-        except (OSError, ValueError, EOFError, zlib.error) as error:
-            return Article(self._arguments.url, "failed", f"The file cannot be read ({error}).")
-
-    def _document(self, content: bytes) -> Document | Article:
-        return saved_page(content, self._arguments.url, self._arguments.charset)
+                archives = stack.enter_context(Archives(list(self._archives)))
+            for entry in self.entries:
+                if entry == STANDARD_INPUT:
+                    yield Source(STANDARD_INPUT, partial(self._read, sys.stdin.buffer))
+                elif isinstance(entry, str):
+                    yield Source(entry, is_remote=True)
+                elif entry in self._archives:
+                    for page in archives.pages_in(entry):
+                        yield Source(str(entry), partial(lambda loaded: loaded, page))
+                else:
+                    yield Source(str(entry), partial(self._read, entry))
 
 
 def _is_archive(entry: Path | str) -> bool:
@@ -88,16 +73,9 @@ def _is_archive(entry: Path | str) -> bool:
         return False
     if _ARCHIVE_NAME.search(entry.name) or not entry.is_file():  # a pipe can be read only once
         return entry.is_file()
-    with suppress(OSError, EOFError, zlib.error), open_unzipped(entry) as file:
+    with suppress(*DAMAGE), unpacked(entry) as file:
         return file.read(len(_ARCHIVE_START)) == _ARCHIVE_START
     return False
-
-
-@contextmanager
-def open_unzipped(path: Path) -> Iterator[BufferedIOBase]:
-    """By content, since downloads are often unpacked or packed without a change of name."""
-    with path.open("rb") as file:
-        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
 def _entries(name: str) -> list[Path | str]:
@@ -108,12 +86,12 @@ def _entries(name: str) -> list[Path | str]:
         raise ValueError(f"{name} is not a file, a folder or an http(s) URL")
     if not path.is_dir():
         return [path]
-    if found := list(_pages_in(path)):
+    if found := list(pages_in(path)):
         return [*found]
     raise ValueError(f"{name} holds no HTML files, saved pages or WARC archives")
 
 
-def _pages_in(folder: Path) -> Iterator[Path]:
+def pages_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=_raise):
         # Beside page.html, a browser saves its frames and adverts in page_files.
         parts = {f"{Path(name).stem}_files" for name in names} if folders else set()

@@ -1,0 +1,1 @@
+"""Feeds of a Scrapy crawl: their formats, their files, and going on with them after a stop."""

@@ -1,0 +1,64 @@
+"""The works in a reference manager's file: BibTeX, RIS, CSL-JSON or Zotero's CSV."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from scrapy_webextract.sources.addresses import addresses_within, parse_address
+
+BIBTEX_ENTRY = re.compile(r"^[ \t]*+@[a-z]++[ \t]*+[{(]", re.IGNORECASE | re.MULTILINE)
+RIS_ENTRY = re.compile(r"^TY {1,2}- ", re.MULTILINE)
+_RIS_TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9]) ++-(?: |$)", re.MULTILINE)
+_TEX_WRAPPING = re.compile(r"\\(?:url|href|doi|path)\b|\\(?=[_%&#$~])|[{}]")
+_DOI_IN_NOTE = re.compile(r"\bdoi: *+(\S+)", re.IGNORECASE)  # where Zotero keeps that of a book or a thesis
+
+
+class Work(NamedTuple):
+    key: str
+    title: str
+    doi: str | None
+    url: str | None
+
+
+def bibtex_works(text: str) -> Iterator[Work]:
+    """Raises ValueError for a broken entry, unless it is the last, which a killed crawl leaves."""
+    import bibtexparser
+
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # or it tells of the same faults
+    library = bibtexparser.parse_string(text)
+    for block in library.blocks:
+        entry = getattr(block, "ignore_error_block", block)  # a repeated key or field spoils nothing here
+        if isinstance(entry, bibtexparser.model.Entry):
+            fields = {field.key.lower(): _TEX_WRAPPING.sub("", str(field.value)).strip('"') for field in entry.fields}
+            url = fields.get("url") or fields.get("howpublished")
+            yield _work(entry.key, fields.get("title"), fields.get("doi"), url, fields.get("note"))
+        elif entry is None and block is not library.blocks[-1]:
+            raise ValueError(f"the entry that begins on line {(block.start_line or 0) + 1} is not BibTeX; mend it")
+
+
+def ris_works(text: str) -> Iterator[Work]:
+    import rispy
+
+    for entry in rispy.loads(_RIS_TAG.sub(r"\1  - ", text), delimiter_tags_mapping={"UR": "; "}):
+        title, urls, notes = entry.get("title") or entry.get("primary_title"), entry.get("urls"), entry.get("notes")
+        yield _work(entry.get("id"), title, entry.get("doi"), " ".join(urls or ()), " ".join(notes or ()))
+
+
+def work_in_row(row: Mapping[str, Any]) -> Work | None:
+    """None unless the row, with its names in lower case, is CSL-JSON's or Zotero's."""
+    if not ({"id", "type"} <= row.keys() or {"key", "item type"} <= row.keys()) or "input" in row:
+        return None
+    note = row.get("note") or row.get("extra")
+    return _work(row.get("id"), row.get("title"), row.get("doi"), row.get("url"), note)
+
+
+def _work(key: Any, title: Any, doi: Any, url: Any, note: Any) -> Work:
+    written = [str(doi or ""), str(url or ""), *addresses_within(str(url or "")), *_DOI_IN_NOTE.findall(str(note))]
+    addresses = list(filter(None, map(parse_address, written)))
+    return Work(
+        str(key or ""),
+        " ".join(str(title or "").split()),
+        next((address.doi for address in addresses if address.doi), None),
+        next((address.url for address in addresses if address.url), None),
+    )
