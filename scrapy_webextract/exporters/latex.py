@@ -20,6 +20,7 @@ _ESCAPES = str.maketrans(
 # TeX's accents, by the code of their combining mark.
 _ACCENTS = dict(zip([*range(0x300, 0x305), 0x306, 0x307, 0x308, 0x30A, 0x30B, 0x30C], "`'^~=u.\"rHv", strict=True))
 _ACCENTS |= {0x323: "d", 0x327: "c", 0x331: "b"}
+_DOT_BELOW = "\u0323"
 _LETTERS = dict(zip("ßæÆœŒøØłŁı", ("ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"), strict=True))
 # fmt: off
 _SIGNS = {
@@ -42,12 +43,15 @@ _SCRIPTS = {"<sub>": "textsubscript", "<super>": "textsuperscript"}
 _SPECIAL = re.compile(r"[₀-₎]++|[⁰¹²³⁴-ⁿ]++|[^\x00-\x7f]")
 _NATIVE = "‘’“”–—…°±×·§©®™µ£€"  # to pdflatex, whatever its fonts
 
-# pdflatex stops at a character that the document's fonts lack. This borrows the Latin ones from its T1 fonts, and
-# prints a question mark and a warning for the rest. XeLaTeX and LuaLaTeX have no use for it.
+# pdflatex stops at a character that the document's fonts lack. This borrows the Latin ones from its T1 fonts, prints
+# Vietnamese without its horns, and a question mark and a warning for the rest. XeLaTeX has no use for it.
 PREAMBLE = (
     r"\ProvideTextCommandDefault{\k}{\UseTextAccent{T1}\k}"
     r"\expandafter\def\csname UTFviii@undefined@err\endcsname#1{?\typeout{Warning: no font for \detokenize{#1}}}"
     r"\def\TextSymbolUnavailable#1{\ifcsname T1\string#1\endcsname\UseTextSymbol{T1}#1\else ?\fi}"
+) + "".join(
+    rf"\expandafter\providecommand\csname u8:\detokenize{{{horned}}}\endcsname{{{plain}}}"
+    for horned, plain in zip("ơƠưƯ", "oOuU", strict=True)
 )
 
 
@@ -79,9 +83,11 @@ def _command(special: str, signs: dict[str, str]) -> str:
         script = _SCRIPTS.get(unicodedata.decomposition(special[0]).partition(" ")[0])
         return f"\\{script}{{{plain}}}" if script else escaped(plain)
     letter, *marks = unicodedata.normalize("NFD", special)
-    if not (letter.isascii() and letter.isalpha() and all(ord(mark) in _ACCENTS for mark in marks)):
+    accents = [mark for mark in marks if ord(mark) in _ACCENTS]
+    if not (letter.isascii() and letter.isalpha() and accents):
         return special
-    for mark in marks:
-        accent = _ACCENTS[ord(mark)]
-        letter = f"\\{accent}{{{letter}}}" if accent.isalpha() or len(letter) > 1 else f"\\{accent}{letter}"
-    return f"{{{letter}}}"
+    # Biber misreads one accent's command inside another's, so the letter keeps the inner one.
+    outer = _DOT_BELOW if _DOT_BELOW in accents else accents[-1]
+    marks.remove(outer)
+    accent, letter = _ACCENTS[ord(outer)], unicodedata.normalize("NFC", letter + "".join(marks))
+    return f"{{\\{accent}{{{letter}}}}}" if accent.isalpha() or marks else f"{{\\{accent}{letter}}}"
