@@ -16,7 +16,7 @@ _BLOB_PART = 4 << 20  # bytes
 
 
 async def capture_with_html(send: Send, limit: int) -> tuple[str, str]:
-    """For a page of our own, which has loaded no images."""
+    """Raises RenderError if the HTML is longer than the limit."""
     capture, _, html = (await _read_blob(send, f"({_READ})({_CAPTURE}, {limit})")).partition("\n")
     return capture, html
 

@@ -23,9 +23,9 @@ _FLAGS = (
     "--blink-settings=imagesEnabled=false",
     "--disable-remote-fonts",
     "--js-flags=--max-old-space-size=1024",  # MB; a page that wants more crashes, alone
-    "--renderer-process-limit=1",  # a lane's pages reuse its process; lanes never share one
+    "--renderer-process-limit=1",  # a context's pages reuse its process; contexts never share one
     "--block-new-web-contents",
-    # Everything leaves through the gate: no name look-ups and no UDP of the browser's own.
+    # Everything leaves through our proxy: no name look-ups and no UDP of the browser's own.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",

@@ -1,32 +1,37 @@
-"""The running browser: its lanes, each page's deadline, and starting anew when it dies."""
+"""The running browser: its contexts, each page's deadline, and starting anew when it dies."""
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 
 from playwright.async_api import Browser
 from scrapy.settings import BaseSettings
 
 from scrapy_webextract.browser.chromium import GRACE, launch, launch_failure
-from scrapy_webextract.browser.lane import Lane
+from scrapy_webextract.browser.context import RenderContext
 from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
 from scrapy_webextract.core.page.limits import MAX_BYTES
+from scrapy_webextract.network import origin
+from scrapy_webextract.workers import usable_cores
 
 logger = logging.getLogger(__name__)
+
+_BUSY_TIME = 1.5  # seconds
 
 
 class Engine:
     def __init__(self, settings: BaseSettings, pages: int, on_launch: Callable[[], object] = object) -> None:
         self._settings = settings
         self._on_launch = on_launch
-        self._pages = pages
         self._verify_certificates = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._places = asyncio.Semaphore(pages)
+        self._busy_pages = min(pages, usable_cores() + 1)
+        self._busy_places = asyncio.Semaphore(self._busy_pages)
         self._changing = asyncio.Lock()
         self._running = AsyncExitStack()
         self._browser: Browser | None = None
-        self._idle: list[Lane] = []
+        self._idle: list[RenderContext] = []
 
     async def start(self) -> Browser:
         """Raises BrowserError if there is no browser to be had."""
@@ -57,30 +62,39 @@ class Engine:
                     await self._stop(browser)
         raise RenderError("the browser died on it, twice")
 
+    @asynccontextmanager
+    async def _turn_at_the_processor(self) -> AsyncIterator[Callable[[], object]]:
+        """More busy pages than cores would only take more memory. A page that lasts is taken to be waiting."""
+        await self._busy_places.acquire()
+        with ExitStack() as turn:
+            turn.callback(self._busy_places.release)
+            yield lambda: asyncio.get_running_loop().call_later(_BUSY_TIME, turn.close)
+
     async def _render_in(self, browser: Browser, visit: Visit) -> Rendered:
-        lane, reusable = None, False
+        context, reusable = None, False
         try:
-            async with asyncio.timeout(visit.timeouts.total):
-                lane = await self._take_lane(browser, visit)
-                rendered = await lane.render(visit)
-            reusable = not lane.is_worn and browser is self._browser
+            async with self._turn_at_the_processor() as start_clock, asyncio.timeout(visit.timeouts.total):
+                context = await self._take_context(browser, visit)
+                start_clock()
+                rendered = await context.render(visit)
+            reusable = not context.is_worn and browser is self._browser
             return rendered
         finally:
-            if lane and reusable:
-                self._idle.append(lane)
-            elif lane:
-                await lane.close()
+            if context and reusable:
+                self._idle.append(context)
+                context = self._idle.pop(0) if len(self._idle) > self._busy_pages else None
+            if context:
+                await context.close()
 
-    async def _take_lane(self, browser: Browser, visit: Visit) -> Lane:
-        # What a lane has cached from private addresses is not for a public page to read.
+    async def _take_context(self, browser: Browser, visit: Visit) -> RenderContext:
+        # What a context has cached from private addresses is not for a public page to read.
         session = (visit.session, visit.rules.allow_private, visit.rules.offline)
-        for lane in reversed(self._idle):
-            if lane.session == session:
-                self._idle.remove(lane)
-                return lane
-        if len(self._idle) >= self._pages:
-            await self._idle.pop(0).close()
-        return await Lane.open(browser, session, self._verify_certificates)
+        if fitting := [context for context in reversed(self._idle) if context.session == session]:
+            # One that comes from the same site has its scripts and styles.
+            context = max(fitting, key=lambda context: context.last_origin == origin(visit.url))
+            self._idle.remove(context)
+            return context
+        return await RenderContext.open(browser, session, self._verify_certificates)
 
     async def _stop(self, browser: Browser | None) -> None:
         async with self._changing:

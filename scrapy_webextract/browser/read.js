@@ -4,10 +4,6 @@
   if (document.contentType !== "text/html" && document.getElementsByTagName("parsererror").length) {
     return "it is not well-formed XHTML";
   }
-  // Images are not loaded. This gives them back the sizes that they declare.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("@layer { :where(img:not([hidden])) { display: inline-block } }");
-  if (document.images.length) document.adoptedStyleSheets.push(sheet);
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   const html = doctype + (document.documentElement?.outerHTML ?? "");
   if (html.length > limit) return `it grew past the limit of ${limit.toLocaleString("en")} bytes`;

@@ -15,7 +15,7 @@ from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.limits import MAX_BYTES
 from scrapy_webextract.network import origin
 
-_WATCH = Path(__file__).with_name("watch.js").read_text(encoding="utf-8")
+WATCH = Path(__file__).with_name("watch.js").read_text(encoding="utf-8")
 # None of these is captured, and a service worker would outlast its page.
 _POLICY = "frame-src 'none'; object-src 'none'; media-src 'none'; worker-src blob: data:"
 _BRINGS_CONTENT = frozenset(("fetch", "xhr", "script", "stylesheet"))
@@ -61,7 +61,6 @@ class Tab:
             language = {"acceptLanguage": visit.language} if visit.language else {}
             steps.append(send("Emulation.setUserAgentOverride", {"userAgent": visit.user_agent, **language}))
         if visit.scripts:
-            steps.append(self._page.add_init_script(_WATCH))
             self._page.on("request", self._request_began)
             self._page.on("requestfinished", self._request_ended)
             self._page.on("requestfailed", self._request_ended)

@@ -17,6 +17,11 @@
     if (leaves && !event.formData && event.downloadRequest === null) destination ??= url;
   });
 
+  // Images are not loaded. This gives them back the sizes that they declare, before anything is laid out.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("@layer { :where(img:not([hidden])) { display: inline-block } }");
+  document.adoptedStyleSheets.push(sheet);
+
   History.prototype.back = History.prototype.go = () => {}; // behind the page there is only a blank one
 
   const track = (setName, clearName, prefix, repeats) => {

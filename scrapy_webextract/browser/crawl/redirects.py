@@ -7,7 +7,7 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 
-from scrapy_webextract.browser.crawl.terms import own_headers, rules_for
+from scrapy_webextract.browser.crawl.visits import own_headers, rules_for
 from scrapy_webextract.network import PRIVATE_REFUSAL, origin, reaches
 from scrapy_webextract.settings import Config
 

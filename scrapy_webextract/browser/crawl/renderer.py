@@ -13,7 +13,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from scrapy_webextract.browser.crawl.cache import RenderCache, Rendering
 from scrapy_webextract.browser.crawl.cookies import keep_cookies
-from scrapy_webextract.browser.crawl.terms import visit_for
+from scrapy_webextract.browser.crawl.visits import visit_for
 from scrapy_webextract.browser.visit import BrowserError, RenderError, Visit
 from scrapy_webextract.responses import RenderedResponse
 from scrapy_webextract.settings import Config
