@@ -14,9 +14,8 @@ STATUSES = tuple(dict.fromkeys((*get_args(Status), DUPLICATE)))
 UNREAD = ("failed", "blocked")
 FROM_RESOLVER = "The citation comes from the DOI resolver."  # ends the reason of a row whose page gave none
 
-_FIELDS = tuple(
-    f.name for f in fields(Article) if f.name not in ("url", "status", "reason", "author_details", "confidence")
-)
+_NOT_CONTENT = ("url", "status", "reason", "author_details", "confidence", "doubts", "retracted", "partial")
+_FIELDS = tuple(f.name for f in fields(Article) if f.name not in _NOT_CONTENT)
 _WORST_SITES = 10
 
 
@@ -34,6 +33,8 @@ class _Site:
 class Tally:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
+        self.doubtful = 0  # `ok` rows with doubts
+        self.from_resolver = 0
         self._declared: Counter[str] = Counter()
         self._filled: Counter[str] = Counter()
         self._sites: defaultdict[str, _Site] = defaultdict(_Site)
@@ -44,7 +45,9 @@ class Tally:
         if status not in STATUSES:
             return
         self.statuses[status] += 1
+        self.from_resolver += status != "ok" and is_citable(row)
         if status == "ok":
+            self.doubtful += bool(row.get("doubts"))
             self._declared.update(name for name in _FIELDS if name in row)
             self._filled.update(name for name in _FIELDS if row.get(name))
         if host := _host(row.get("url")):
@@ -65,6 +68,10 @@ class Tally:
     def report(self) -> str:
         counts = ", ".join(f"{self.statuses[status]} {status}" for status in STATUSES if self.statuses[status])
         lines = [f"Rows: {self.statuses.total()}" + (f" ({counts})" if counts else "")]
+        if self.doubtful:
+            lines.append(f"To check, by their doubts: {self.doubtful} of the {self.statuses['ok']} ok rows")
+        if self.from_resolver:
+            lines.append(f"Cited from the DOI resolver: {self.from_resolver} of the other rows")
         if rates := self.fill_rates():
             filled = ", ".join(f"{name}\0{rate:.0%}" for name, rate in rates.items())
             lines.append(

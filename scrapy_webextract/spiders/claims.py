@@ -1,21 +1,23 @@
-"""Deciding who does a piece of work, when resumed crawls and other workers may come across it too."""
+"""Deciding who does a piece of work, when other workers may come across it too."""
 
 import hashlib
 
-from scrapy import Request
-from scrapy.crawler import Crawler
-from scrapy.dupefilters import BaseDupeFilter, RFPDupeFilter
+from scrapy import Request, Spider
+from scrapy.utils.misc import load_object
 
 
 class Claims:
-    """Kept in the scheduler's duplicate filter, which is on disk with JOBDIR and shared with scrapy-redis."""
+    """Kept in memory, and shared through a duplicate filter that is built from the spider, as scrapy-redis's is."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        shared = getattr(crawler.engine.scheduler, "df", None)
-        is_usable = shared is not None and type(shared) is not BaseDupeFilter
-        self._filter = shared if shared and is_usable else RFPDupeFilter()
+    def __init__(self, spider: Spider) -> None:
+        filter_class = load_object(spider.settings["DUPEFILTER_CLASS"])
+        self._shared = filter_class.from_spider(spider) if hasattr(filter_class, "from_spider") else None
+        self._asked: set[bytes] = set()
 
-    def take(self, *key: str) -> bool:
+    def take(self, *key: object) -> bool:
         """True for the first caller with this key, and for no other."""
-        digest = hashlib.sha256(repr(key).encode()).hexdigest()
-        return not self._filter.request_seen(Request(f"http://claims.invalid/{digest}"))
+        digest = hashlib.sha256(repr(key).encode()).digest()
+        if digest in self._asked:
+            return False
+        self._asked.add(digest)
+        return not (self._shared and self._shared.request_seen(Request(f"http://claims.invalid/{digest.hex()}")))

@@ -1,31 +1,36 @@
-"""The entries of RSS and Atom feeds and of sitemaps."""
+"""The entries of RSS and Atom feeds, sitemaps and OAI-PMH answers."""
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable
-from urllib.parse import urlsplit
+from html import escape, unescape
 
 from lxml import etree
-from scrapy.http import Response
+from scrapy.http import Response, XmlResponse
 
+from scrapy_webextract.compression import decompress
 from scrapy_webextract.core.page.limits import MAX_BYTES, LimitError
-from scrapy_webextract.network import is_local_name
 from scrapy_webextract.responses import RenderedResponse
 from scrapy_webextract.sources.addresses import Address, parse_address, web_url
-from scrapy_webextract.spiders.links import Links, distinct, is_skipped, linked_address, same_site, shape
+from scrapy_webextract.spiders.links import Links, distinct, is_download, is_skipped, linked_address, same_site, shape
+from scrapy_webextract.spiders.oai import links_in_oai
 
-_ROOTS = ("rss", "feed", "RDF", "urlset", "sitemapindex")
+_ROOTS = ("rss", "feed", "RDF", "urlset", "sitemapindex", "OAI-PMH")
 _ROOT_TAG = rf"<(?:\w+:)?(?:{'|'.join(_ROOTS)})[\s>]"
-_OPENING = re.compile(rf"[^<]*+(?:<[?!](?:--.*?--|[^>\[]*+(?:\[.*?\]\s*+)?)>\s*+)*+{_ROOT_TAG}".encode(), re.DOTALL)
-_IN_EMPTY_PAGE = re.compile(rf"<body>\s*{_ROOT_TAG}".encode(), re.IGNORECASE)
-_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
+_PROLOG = r"[^<]*+(?:<[?!](?:--.*?--|[^>\[]*+(?:\[.*?\]\s*+)?)>\s*+)*+"
+_XML_OPENING = re.compile(f"{_PROLOG}{_ROOT_TAG}".encode(), re.DOTALL)
+_TEXT_OPENING = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*+https?://[^\s<>]++[ \t]*+(?:[\r\n]|\Z)")
+_IN_EMPTY_PAGE = re.compile(rf"<body>\s*(?:{_ROOT_TAG}|https?://[^\s<>]+\s+https?://)".encode(), re.IGNORECASE)
 _START = 4096  # bytes
 
-
-def _is_feed(body: bytes) -> bool:
-    """Goes by content, since feeds are served under every type, text/html among them."""
-    return bool(_OPENING.match(body[:_START].replace(b"\0", b"")))
+_PROSE_TAGS = "title|description|summary|content|encoded|author|creator|category|subject|rights"
+_CDATA = r"<!\[CDATA\[(?P<cdata>.*?)(?:]]>|\Z)"
+_PROSE = (
+    rf"<(?P<prose>(?:\w+:)?(?:{_PROSE_TAGS}))(?:\s[^<>]*+)?(?<!/)>"
+    r"(?:<!\[CDATA\[.*?(?:]]>|\Z)|.)*?(?:</(?P=prose)>|(?=</(?:item|entry|record|url)>)|\Z)"
+)
+_TO_MEND = re.compile(rf"{_CDATA}|{_PROSE}|(?P<entity>&(?:#?\w{{1,32}};)?)|<(?![\w/!?])", re.DOTALL)
+_AMPERSAND = "\ue000"  # a private character, which stands in for it while the document is parsed
 
 
 def is_rendered_feed(response: Response) -> bool:
@@ -34,49 +39,74 @@ def is_rendered_feed(response: Response) -> bool:
     return bool(is_rendered and _IN_EMPTY_PAGE.search(response.body, 0, _START))
 
 
+def is_oai(body: bytes) -> bool:
+    return bool((found := _XML_OPENING.match(body, 0, _START)) and found[0][:-1].endswith(b"OAI-PMH"))
+
+
 def links_in_feed(body: bytes, url: str, resolver: str) -> Links | None:
-    """The entries of a feed or sitemap; None if the document is neither."""
-    root = _parsed(body)
-    if root is None:
-        return None
-
-    def addresses(hrefs: Iterable[str | None], anywhere: bool = False) -> list[Address]:
-        found = (linked_address(href, url, resolver) for href in hrefs if href)
-        return distinct(
-            a
-            for a in found
-            if a
-            and (not a.url or same_site(a.url, url) or (anywhere and not is_local_name(urlsplit(a.url).hostname or "")))
-        )
-
-    # A feed is often served from another host than its articles; a sitemap speaks for its own site alone.
-    entries = addresses(map(_entry_link, root.iter("{*}item", "{*}entry")), anywhere=True)
-    pages = addresses(entry.findtext("{*}loc") for entry in root.iterfind("{*}url"))
-    shapes = Counter(map(shape, pages))
-    pages.sort(key=lambda page: -shapes[shape(page)])
-    return Links(
-        [address for address in (*entries, *pages) if not is_skipped(address)],
-        addresses(entry.findtext("{*}loc") for entry in root.iterfind("{*}sitemap")),
-        addresses(link.get("href") for link in root.iter("{*}link") if link.get("rel") == "next"),
-    )
-
-
-def _parsed(body: bytes) -> etree._Element | None:
+    """None if the document is no such list. It is known by its content, since feeds are served under every type."""
     if body.startswith(b"\x1f\x8b"):
-        try:
-            body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
-        except zlib.error:
-            return None
-    if not _is_feed(body):
+        body, _ = decompress(body, "gzip")
+    start = body[:_START].replace(b"\0", b"")
+    is_xml = _XML_OPENING.match(start)
+    if not (is_xml or _TEXT_OPENING.match(start)):
         return None
     if len(body) > MAX_BYTES:
         raise LimitError(f"The feed or sitemap is larger than {MAX_BYTES >> 20} MB.")
-    # A bare ampersand, common in hand-made feeds, would cost a link its query.
-    body = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body) if b"\0" not in body[:4] else body
+    text = XmlResponse(url, body=body).text
+
+    def addresses(hrefs: Iterable[str | None]) -> list[Address]:
+        return distinct(filter(None, (linked_address(href, url, resolver) for href in hrefs if href)))
+
+    def on_site(hrefs: Iterable[str | None]) -> list[Address]:
+        return [address for address in addresses(hrefs) if not address.url or same_site(address.url, url)]
+
+    if not is_xml:
+        return Links(_sitemap_pages(on_site(line for line in text.splitlines() if web_url(line.strip())), url))
+    if (root := _parsed(text)) is None:
+        return None
+    if root.tag.endswith("OAI-PMH"):
+        return links_in_oai(root, url)
+    # A feed is often served from another host than its articles; a sitemap speaks for its own site alone.
+    entries = [one for one in addresses(map(_entry_link, root.iter("{*}item", "{*}entry"))) if not is_download(one)]
+    next_pages = on_site(link.get("href") for link in root.iter("{*}link") if link.get("rel") == "next")
+    return Links(
+        entries + _sitemap_pages(on_site(entry.findtext("{*}loc") for entry in root.iter("{*}url")), url),
+        on_site(entry.findtext("{*}loc") for entry in root.iter("{*}sitemap")),
+        {address: address.identity for address in next_pages},
+    )
+
+
+def _sitemap_pages(pages: list[Address], url: str) -> list[Address]:
+    """Those of the commonest shape come first, as the likeliest articles."""
+    shapes = Counter(map(shape, pages))
+    return sorted((page for page in pages if not is_skipped(page, url)), key=lambda page: -shapes[shape(page)])
+
+
+def _parsed(text: str) -> etree._Element | None:
+    """After any one error, libxml2 drops every later "&amp;". So it gets no entities, and no prose to stumble over."""
+    parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
     try:
-        return etree.fromstring(body.lstrip(), etree.XMLParser(recover=True, resolve_entities=False))
+        root = etree.fromstring(_TO_MEND.sub(_mended, text[text.find("<") :]).encode(errors="replace"), parser)
     except etree.XMLSyntaxError:
         return None
+    for element in () if root is None else root.iter(etree.Element):
+        if _AMPERSAND in (element.text or ""):
+            element.text = _restored(element.text)
+        if _AMPERSAND in (href := element.get("href", "")):
+            element.set("href", _restored(href))
+    return root
+
+
+def _mended(found: re.Match[str]) -> str:
+    if found["cdata"] is not None:
+        return escape(found["cdata"]).replace("&", _AMPERSAND)
+    return found["entity"].replace("&", _AMPERSAND) if found["entity"] else ""
+
+
+def _restored(text: str) -> str:
+    """Only a whole entity counts: "&section=2" is a parameter."""
+    return re.sub(r"&#?\w{1,32};", lambda found: unescape(found[0]), text.replace(_AMPERSAND, "&"))
 
 
 def _entry_link(entry: etree._Element) -> str | None:
@@ -86,5 +116,5 @@ def _entry_link(entry: etree._Element) -> str | None:
         if link.get("rel", "alternate") == "alternate"
     )
     names = (entry.findtext(f"{{*}}{name}") for name in ("doi", "identifier", "guid", "id"))
-    usable = (link for link in links if link and not is_skipped(Address(url=web_url(link.strip()))))
+    usable = (link for link in links if link and not is_download(Address(url=web_url(link.strip()))))
     return next(usable, None) or next((name for name in names if name and parse_address(name)), None)

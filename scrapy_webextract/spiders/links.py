@@ -3,35 +3,65 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile, zip_longest
 from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
+
+from tldextract import TLDExtract
 
 from scrapy_webextract.core.text import squeezed
 from scrapy_webextract.core.text.words import table
 from scrapy_webextract.sources.addresses import Address, parse_address, web_url
 
 LINK_WORDS = {name: frozenset(map(squeezed, phrases)) for name, phrases in table("links").items()}
+_YEAR = re.compile("(?:1[89]|20)[0-9]{2}")
+# With the list that tldextract brings, so that nothing is downloaded or cached.
+_split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 
 @dataclass
 class Links:
     articles: list[Address] = field(default_factory=list)
     listings: list[Address] = field(default_factory=list)  # issues, archives, further sitemaps
-    next_pages: list[Address] = field(default_factory=list)
+    next_pages: dict[Address, str] = field(default_factory=dict)  # each with what is the same in all links to it
+    passed_over: list[str] = field(default_factory=list)  # what identifies each entry that is not to be followed
+    hidden_by: str | None = None  # the text of a button that alone shows further entries
 
     def __bool__(self) -> bool:
         return bool(self.articles or self.listings or self.next_pages)
 
 
-def is_skipped(address: Address) -> bool:
-    parts = urlsplit(address.url or "")
-    steps = parts.path.lower().split("/")
-    stem, _, extension = steps[-1].rpartition(".")
-    actions = [
-        value for name, value in parse_qsl(parts.query) if name.lower() in ("action", "op", "type", "format", "page")
+def is_skipped(address: Address, page_url: str) -> bool:
+    """Whether a link on that page leads to a file, a login, a search or the like.
+
+    A journal may be called "Profile" or "Information", so a folder says nothing if the page is in it too, or if it
+    holds articles, issues or years.
+    """
+    steps, own_steps = _steps(address.url or ""), _steps(page_url)
+    shared = sum(takewhile(bool, map(str.__eq__, steps[:-1], own_steps)))
+    telling = [
+        step
+        for step, following in zip_longest(steps[shared:], steps[shared + 1 :], fillvalue="")
+        if not (following in LINK_WORDS["holdings"] or is_year(following))
     ]
-    return (bool(stem) and extension in LINK_WORDS["files"]) or not LINK_WORDS["skip"].isdisjoint(
-        map(squeezed, (*steps, stem, *actions))
-    )
+    query = parse_qsl(urlsplit(address.url or "").query)
+    actions = [value for name, value in query if name.lower() in ("action", "op", "type", "format", "page")]
+    words = map(squeezed, (*telling, steps[-1].rpartition(".")[0], *actions))
+    return is_download(address) or not LINK_WORDS["skip"].isdisjoint(words)
+
+
+def is_download(address: Address) -> bool:
+    steps = _steps(address.url or "")
+    stem, _, extension = steps[-1].rpartition(".")
+    return (bool(stem) and extension in LINK_WORDS["files"]) or not LINK_WORDS["downloads"].isdisjoint(steps)
+
+
+def is_year(text: str) -> bool:
+    return bool(_YEAR.fullmatch(text))
+
+
+def _steps(url: str) -> list[str]:
+    return urlsplit(url).path.lower().split("/")
 
 
 def linked_address(href: str, base: str, resolver: str) -> Address | None:
@@ -53,8 +83,14 @@ def absolute(base: str, href: str) -> str | None:
 
 
 def same_site(one: str, other: str) -> bool:
-    shorter, longer = sorted(((urlsplit(url).hostname or "").removeprefix("www.") for url in (one, other)), key=len)
-    return longer == shorter or ("." in shorter and longer.endswith(f".{shorter}"))
+    return _site(urlsplit(one).hostname or "") == _site(urlsplit(other).hostname or "")
+
+
+@lru_cache(maxsize=1024)
+def _site(host: str) -> str:
+    """The name that its owner registered. Under a suffix that is not listed, that is the last two labels."""
+    parts = _split_host(host)
+    return parts.top_domain_under_public_suffix or parts.ipv4 or ".".join(host.split(".")[-2:])
 
 
 def shape(address: Address) -> tuple[str, ...]:

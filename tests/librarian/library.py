@@ -68,6 +68,11 @@ def add_papers(server, numbers):
         server.add(f"/doi/10.5555/{number}", redirect(server.add(f"/paper/{number}", paper(number))))
 
 
+def through(proxy):
+    """The environment in which a server stands in for every host. Its pages are then set by their whole URLs."""
+    return {"http_proxy": proxy.url(""), "https_proxy": proxy.url(""), "no_proxy": "127.0.0.1"}
+
+
 def archive(responses, compress):
     file = io.BytesIO()
     writer = WARCWriter(file, gzip=compress)

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from parsel import Selector
 
 from scrapy_webextract import Article
+from scrapy_webextract.core.page import LimitError
 from scrapy_webextract.core.text.page_titles import is_issue
+from scrapy_webextract.spiders import discovery
 from scrapy_webextract.spiders.discovery import links_in_html
 from scrapy_webextract.spiders.feeds import links_in_feed
+from scrapy_webextract.spiders.links import same_site
 from scrapy_webextract.spiders.listings import may_be_front_page
 
 SITE, RESOLVER = "https://journal.example", "https://doi.org/"
@@ -22,8 +25,8 @@ def short(addresses):
     return [address.doi or address.url.removeprefix(SITE) for address in addresses]
 
 
-def links(body, is_input=True):
-    return links_in_html(Selector(f"<html><body>{body}</body></html>").root, f"{SITE}/toc", RESOLVER, is_input)
+def links(body, is_input=True, path="/toc"):
+    return links_in_html(Selector(f"<html><body>{body}</body></html>").root, SITE + path, RESOLVER, is_input)
 
 
 @pytest.mark.parametrize(
@@ -84,6 +87,59 @@ def test_next_pages(pager):
     assert short(links(f"<nav>{pager}</nav>").next_pages) == ["/toc?p=2"]
 
 
+@pytest.mark.parametrize("slug", ["profile", "information", "legal"])
+def test_a_journal_may_have_any_slug(slug):
+    wanted = [f"/index.php/{slug}/article/view/1", f"/{slug}/2021/mud"]
+    unwanted = [
+        f"/index.php/{slug}/{rest}" for rest in ("user/register", "article/download/1/2", "information/authors")
+    ]
+    body = "".join(f'<p><a href="{path}">{TITLE}</a></p>' for path in wanted + unwanted)
+    assert short(links(body).articles) == wanted
+    sitemap = "\n".join(SITE + path for path in wanted + unwanted).encode()
+    assert short(links_in_feed(sitemap, f"{SITE}/sitemap.txt", RESOLVER).articles) == wanted
+    assert short(links(f'<a href="7">{TITLE}</a>', path=f"/{slug}/latest").articles) == [f"/{slug}/7"]
+    feed = f"<rss><item><link>{SITE}/{slug}/7</link></item></rss>".encode()
+    assert short(links_in_feed(feed, f"{SITE}/rss", RESOLVER).articles) == [f"/{slug}/7"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("www.journal.co.uk", "articles.journal.co.uk", True),
+        ("journal.co.uk", "co.uk", False),
+        ("tides.github.io", "mud.github.io", False),
+        ("journal.example", "www.journal.example", True),
+        ("journal.example", "other.example", False),
+        ("10.0.0.1", "11.0.0.1", False),
+    ],
+)
+def test_sites(one, other, expected):
+    assert same_site(f"https://{one}/", f"https://{other}/") is expected
+
+
+@pytest.mark.parametrize(
+    ("control", "expected"),
+    [
+        ("<button>Load more</button>", "Load more"),
+        ('<a href="#">Show 20 more articles</a>', "Show 20 more articles"),
+        ('<input type="button" value="加载更多">', "加载更多"),
+        ('<a href="?p=2">Load more</a>', None),
+        ('<button>Load more</button><a href="?p=2">Next</a>', None),
+        ('<button style="display: none">Load more</button>', None),
+        ("<aside><button>Show more</button></aside>", None),
+        (f'<ul><li><a href="/a/2">{TITLE}</a> <button>Show more</button></li><li>Another</li></ul>', None),
+    ],
+)
+def test_entries_behind_a_button(control, expected):
+    assert links(f'<p><a href="/a/1">{TITLE}</a></p>{control}').hidden_by == expected
+
+
+def test_the_search_for_links_has_a_time_limit(monkeypatch):
+    monkeypatch.setattr(discovery, "TIME_LIMIT", -1)
+    with pytest.raises(LimitError, match="took longer"):
+        links(f'<a href="/a/1">{TITLE}</a>')
+
+
 def test_menus_lead_on_from_a_home_page_but_not_from_an_issue():
     menu = '<nav><a href="/current">Current issue</a><a href="/archive">Archive</a><a href="/who">About</a></nav>'
     assert short(links(menu).listings) == ["/current", "/archive"]
@@ -129,6 +185,7 @@ ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="enclosure"
 SITEMAP = f"""<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>{SITE}/login</loc></url>
 <url><loc> {SITE}/a?id=1&amp;v=2 </loc></url><url><loc>{SITE}/a?id=2&amp;v=2</loc></url>
 <url><loc>{SITE}/1.pdf</loc></url><url><loc>https://elsewhere.example/a</loc></url></urlset>"""
+TEXT_SITEMAP = f"\r\n{SITE}/a?id=1&v=2 \r\n\r\n{SITE}/login\r\nhttps://elsewhere.example/a\r\n{SITE}/a?id=2&v=2"
 
 
 @pytest.mark.parametrize(
@@ -140,11 +197,28 @@ SITEMAP = f"""<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><
         ATOM.encode("utf-16"),
         SITEMAP.encode(),
         gzip.compress(SITEMAP.encode(), mtime=0),
+        RSS.replace("<item>", "<item><title>遮阴與镕基</title>").replace("?>", ' encoding="gb2312"?>').encode("gbk"),
+        RSS.replace("<item>", "<item><title>Caf\xe9</title>").encode("latin-1"),
+        TEXT_SITEMAP.encode(),
+        TEXT_SITEMAP.encode("utf-8-sig"),
+        TEXT_SITEMAP.encode("utf-16"),
+        gzip.compress(TEXT_SITEMAP.encode(), mtime=0),
     ],
-    ids=range(6),
+    ids=range(12),
 )
 def test_feeds_and_sitemaps(body):
     assert short(links_in_feed(body, f"{SITE}/feed", RESOLVER).articles) == ["/a?id=1&v=2", "/a?id=2&v=2"]
+
+
+PROSE = ["&nbsp;", "p < 0.05", "a<b", "<br>", "</p>", "R&D", "&#0;", "\x0b", "<![CDATA[</item>]]>", "<i>", "é", "&amp;"]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PROSE), max_size=5).map(" ".join), st.sampled_from(["title", "description", "author"]))
+def test_no_prose_in_a_feed_spoils_its_links(prose, tag):
+    items = "".join(f"<item><{tag}>{prose}</{tag}><link>{SITE}/a?n={n}&amp;sect=2&copy=1</link></item>" for n in (1, 2))
+    found = links_in_feed(f"<rss><channel>{items}</channel></rss>".encode(), SITE, RESOLVER)
+    assert short(found.articles) == ["/a?n=1&sect=2&copy=1", "/a?n=2&sect=2&copy=1"]
 
 
 def test_a_page_about_feeds_is_no_feed():
@@ -155,7 +229,7 @@ def test_a_feed_cannot_read_local_files(tmp_path):
     (secret := tmp_path / "secret").write_text("hidden")
     doctype = f'<!DOCTYPE rss [<!ENTITY e SYSTEM "{secret.as_uri()}">]>'
     feed = f"{doctype}<rss><item><link>{SITE}/a/&e;</link></item></rss>"
-    assert short(links_in_feed(feed.encode(), SITE, RESOLVER).articles) == ["/a/"]
+    assert short(links_in_feed(feed.encode(), SITE, RESOLVER).articles) == ["/a/&e;"]
 
 
 HREF_PARTS = [
