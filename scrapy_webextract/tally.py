@@ -4,23 +4,15 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import urlsplit
 
-from scrapy_webextract.core.article import Article, Status
-
-DUPLICATE = "duplicate"  # the journals spider's own status: the input led to an article that has a row already
-STATUSES = tuple(dict.fromkeys((*get_args(Status), DUPLICATE)))
-UNREAD = ("failed", "blocked")
-FROM_RESOLVER = "The citation comes from the DOI resolver."  # ends the reason of a row whose page gave none
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.sources.statuses import DUPLICATE, STATUSES, is_citable
 
 _NOT_CONTENT = ("url", "status", "reason", "author_details", "confidence", "doubts", "retracted", "partial")
 _FIELDS = tuple(f.name for f in fields(Article) if f.name not in _NOT_CONTENT)
 _WORST_SITES = 10
-
-
-def is_citable(row: Mapping[str, Any]) -> bool:
-    return row.get("status", "ok") == "ok" or str(row.get("reason")).endswith(FROM_RESOLVER)
 
 
 @dataclass

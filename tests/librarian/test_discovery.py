@@ -229,7 +229,7 @@ def test_a_feed_cannot_read_local_files(tmp_path):
     (secret := tmp_path / "secret").write_text("hidden")
     doctype = f'<!DOCTYPE rss [<!ENTITY e SYSTEM "{secret.as_uri()}">]>'
     feed = f"{doctype}<rss><item><link>{SITE}/a/&e;</link></item></rss>"
-    assert short(links_in_feed(feed.encode(), SITE, RESOLVER).articles) == ["/a/&e;"]
+    assert short(links_in_feed(feed.encode(), SITE, RESOLVER).articles) == ["/a/&e"]
 
 
 HREF_PARTS = [

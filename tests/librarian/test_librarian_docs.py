@@ -12,7 +12,7 @@ from library import DEMO_SITE, EXAMPLE, PROJECT, QUICK, add_papers, archive, con
 
 from scrapy_webextract import Article
 from scrapy_webextract.cli import main
-from scrapy_webextract.tally import STATUSES
+from scrapy_webextract.sources.statuses import STATUSES
 
 # What each page's examples leave: a file, and a text that is in it so many times.
 RESULTS = {
@@ -25,8 +25,7 @@ RESULTS = {
     "docs/fields.md": {},
     "docs/spider.md": {
         "articles.jsonl": ('"status": "ok"', 5),
-        "part-1.jsonl": ('"status": "ok"', 2),
-        "part-2.jsonl": ("status", 0),
+        "library.bib": ("@article", 3),
         "holdings.csv": (",ok,", 3),
     },
     "docs/feeds.md": {"library.json": ("article-journal", 2), "sheet.csv": ("\ufeffinput,url,status,reason,title", 1)},
@@ -48,6 +47,7 @@ def project(server, tmp_path):
     (folder / "saved").mkdir()
     for name, text in {
         "dois.txt": "10.5555/4\n10.5555/5\n",
+        "journals.txt": server.url("/toc"),
         "saved/1.html": paper(1),
         "saved/2.html": paper(2),
         "odd-site.txt": "\n".join(row["url"] for row in odd),

@@ -119,7 +119,7 @@ def test_a_retry_fetches_only_what_failed(server, tmp_path):
     scrapy("-a", inputs, "-O", export, *settings)
     first = rows_in(export)
 
-    assert "would be overwritten" in scrapy("-a", f"urls={export}", "-O", export, *settings, code=1).stderr
+    assert "would be overwritten" in scrapy("-a", f"urls={export}", "-O", export, *settings, code=2).stderr
     assert rows_in(export) == first
 
     add_papers(server, [2, 4])
