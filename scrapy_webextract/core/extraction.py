@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.features.reference_list import find_reference_list
 from scrapy_webextract.core.fields.assembly import assemble
 from scrapy_webextract.core.fields.body.writing import write_body
 from scrapy_webextract.core.fields.citation import add_citation
@@ -13,6 +14,7 @@ from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.status import obstacle
 from scrapy_webextract.core.fields.taught import apply_lesson
 from scrapy_webextract.core.fields.title import title_text
+from scrapy_webextract.core.fields.whole import complete_article
 from scrapy_webextract.core.garbage import paused_collection
 from scrapy_webextract.core.label.evidence import Evidence, gather_evidence
 from scrapy_webextract.core.label.labelling import Labelling
@@ -73,6 +75,9 @@ def analyse_evidence(evidence: Evidence, options: Options, model: Model) -> Anal
     if found.article.status == "ok":
         title_index = next(iter(blocks.get("title", ())), None)
         add_citation(found.article, page, evidence.metadata, title_index, blocks.get("author", []))
+    title, abstract, body = ([page.blocks[i] for i in blocks.get(name, ())] for name in ("title", "abstract", "body"))
+    cited = find_reference_list(page)
+    complete_article(found.article, page, evidence.metadata, cited, next(iter(title), None), abstract, body, options)
     return Analysis(found.article, page, evidence.structure, evidence.segmentation, blocks, found.sources, labelling)
 
 
@@ -92,6 +97,6 @@ def _by_structure(page: Page, options: Options) -> Analysis:
         analysis.blocks["title"], analysis.sources["title"] = [title.index], "page"
     in_root = page.blocks[structure.root.start : structure.root.end] if structure.root else []
     if body := [block for block in in_root if block is not title and not block.within & HIDDEN]:
-        article.body = write_body(body, page.url, options)
+        article.body = write_body(page, body, title, set(), options)
         analysis.blocks["body"], analysis.sources["body"] = [block.index for block in body], "page"
     return analysis

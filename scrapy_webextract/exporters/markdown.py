@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from scrapy_webextract.core.fields.body.markdown import escaped
+from scrapy_webextract.core.text.markdown import escaped
 from scrapy_webextract.exporters.reference import Reference, one_line
 from scrapy_webextract.exporters.writer import Row, Writer
 

@@ -219,7 +219,7 @@ def _other_headings() -> tuple[str, ...]:
 
 
 def is_dated(entry: list[Block]) -> bool:
-    for block in entry:
+    for block in entry:  # noqa: SIM110  (a generator would double the time)
         if _YEAR.search(block.text):
             return True
     return False
@@ -236,7 +236,7 @@ def _parted(entry: list[Block]) -> list[list[Block]]:
     parts = [[entry[0]]]
     for block in entry[1:]:
         last = parts[-1][-1].text
-        is_ended = not block.continues or not last.endswith((",", "-", ":", "&")) and is_dated(parts[-1] + [block])
+        is_ended = not block.continues or (not last.endswith((",", "-", ":", "&")) and is_dated(parts[-1] + [block]))
         if _is_numbered(block) if are_numbered and block.continues else is_ended and _opens_entry(block):
             parts.append([block])
         else:

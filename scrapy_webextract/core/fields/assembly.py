@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.body.choice import body_confidence, body_positions
-from scrapy_webextract.core.fields.body.writing import write_body
 from scrapy_webextract.core.fields.dates import settle_dates
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.verdict import objection
@@ -56,7 +55,6 @@ def assemble(reading: Reading, options: Options) -> Findings:
     article = found.article
     taken = {*found.positions.get("title", ())[:1], *found.positions.get("abstract", ())}
     if positions := body_positions(labelling, taken, may_be_landing_page=reading.is_paper and article.status == "ok"):
-        article.body = write_body([labelling.clues[p].block for p in positions], evidence.page.url, options)
         article.confidence["body"] = round(body_confidence(labelling, positions), 3)
         found.positions["body"], found.sources["body"] = positions, "page"
     return found

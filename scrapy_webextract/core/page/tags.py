@@ -36,7 +36,8 @@ _CLASS_KINDS: Final = {
         "formula": "katex katexdisplay mwemathelement ztextmath",
         "tex": "texmath",
         "unseen": "ltxtagnote",
-        "gutter": """gutter rougegutter lineno linenos linenum linenumber linenumbers linenumbersrows hljslnnumbers ln lnt
+        "gutter": """gutter rougegutter lineno linenos linenum linenumber linenumbers linenumbersrows
+            hljslnnumbers ln lnt
             crayonnums urvanovsyntaxhighlighternums prenumbering blobnum codemirrorlinenumber ltxtaglistingline""",
         "listing": """syntaxhighlighter crayonpre urvanovsyntaxhighlighterpre jsfilelinecontainer codemirrorcode
             cmcontent ltxlisting""",

@@ -1,17 +1,33 @@
-"""The body's blocks as text or Markdown."""
+"""The body as text or as Markdown."""
 
+from scrapy_webextract.core.fields.body.exhibits import Exhibits
+from scrapy_webextract.core.fields.body.extent import Extent
 from scrapy_webextract.core.fields.body.markdown import body_markdown
+from scrapy_webextract.core.fields.body.running import is_equation_number, notes, overlooked
 from scrapy_webextract.core.options import Options
-from scrapy_webextract.core.page import Block
+from scrapy_webextract.core.page import Block, Page
 
 
-def write_body(blocks: list[Block], url: str | None, options: Options) -> str:
-    if options.body_format == "markdown":
-        return body_markdown(blocks, url)
-    parts = []
-    for before, block in zip([None, *blocks], blocks, strict=False):
-        if before:
-            same_paragraph = block.index == before.index + 1 and (block.continues or (block.cells and before.cells))
-            parts.append("\n" if same_paragraph else "\n\n")
+def write_body(page: Page, body: list[Block], title: Block | None, taken: set[int], options: Options) -> str:
+    """`body` is the running text, and `taken` are the indices of the blocks of other fields."""
+    extent = Extent(page, body, title, taken)
+    as_text = options.body_format == "text"
+    indices = extent.chosen | overlooked(extent, with_tables=as_text)
+    if as_text:
+        return _body_text([page.blocks[index] for index in sorted(indices)])
+    exhibits = Exhibits(extent)
+    indices = (indices | notes(extent)) - exhibits.covered
+    return body_markdown(page, [page.blocks[index] for index in sorted(indices)], exhibits.found)
+
+
+def _body_text(blocks: list[Block]) -> str:
+    parts: list[str] = []
+    before: Block | None = None
+    for block in blocks:
+        if before is not None:
+            is_next = block.index == before.index + 1
+            same_paragraph = is_next and (block.continues or bool(block.cells and before.cells))
+            parts.append(" " if is_next and is_equation_number(block.text) else "\n" if same_paragraph else "\n\n")
         parts.append(block.text)
+        before = block
     return "".join(parts)

@@ -1,0 +1,64 @@
+"""The fields that need the whole page: body, references, licence, retraction, and whether the text goes on."""
+
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.features.reference_list import ReferenceList
+from scrapy_webextract.core.fields.body.own_data import text_in_data
+from scrapy_webextract.core.fields.body.running import before_next_story
+from scrapy_webextract.core.fields.body.writing import write_body
+from scrapy_webextract.core.fields.license import find_license
+from scrapy_webextract.core.fields.partial import goes_on, is_wall
+from scrapy_webextract.core.fields.references import read_references
+from scrapy_webextract.core.fields.retraction import is_retracted
+from scrapy_webextract.core.metadata import Metadata
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import Block, Page
+from scrapy_webextract.core.page.tex import without_tex
+
+_CONFIDENCE_IN_DATA = 0.8  # no model judges such a body
+
+
+def complete_article(
+    article: Article,
+    page: Page,
+    metadata: Metadata,
+    reference_list: ReferenceList | None,
+    title: Block | None,
+    abstract: list[Block],
+    body: list[Block],
+    options: Options,
+) -> list[Block]:
+    """Call it last, since it reads the other fields. `body` is the running text; returns what stays of it."""
+    cited = reference_list.blocks if reference_list else set()
+    body = [block for block in body if block.index not in cited]
+    body = before_next_story(page, body, title) if body else body
+    is_article = article.status == "ok"
+    article.partial = is_article and goes_on(page, metadata, body or abstract)
+    if article.partial and len(body) > 1 and is_wall(body[-1]):
+        body = body[:-1]
+    if is_article and _add_text_in_data(article, page, metadata, body, options):
+        body, article.partial = [], False
+    elif body:
+        article.body = write_body(page, body, title, cited | {block.index for block in abstract}, options) or None
+    else:
+        article.body, article.confidence["body"] = None, 0.0
+    if is_article:
+        article.references = read_references(page, metadata, reference_list, article.doi)
+        article.license = find_license(page, metadata, {block.index for block in body}, cited)
+        article.retracted = is_retracted(page, metadata, article.title or "", title, body)
+    article.title = article.title and without_tex(article.title)
+    article.abstract = article.abstract and without_tex(article.abstract)
+    article.keywords = [without_tex(keyword) for keyword in article.keywords]
+    return body
+
+
+def _add_text_in_data(article: Article, page: Page, metadata: Metadata, body: list[Block], options: Options) -> bool:
+    # The data of a paper's landing page repeat its abstract, which is no body.
+    shown = sum([len(block.text) for block in body]) or len(article.abstract or "") // 2
+    found = text_in_data(page, metadata, article.title or "", shown, search_scripts=not article.doi)
+    if found is None:
+        return False
+    blocks = [block for block in found.blocks if block.text not in (article.title, article.abstract)]
+    if blocks:
+        article.body = write_body(found, blocks, None, set(), options)
+        article.confidence["body"] = _CONFIDENCE_IN_DATA
+    return bool(blocks)
