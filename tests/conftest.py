@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from support.crawling import Crawl
 from support.server import Server
@@ -13,6 +15,15 @@ def server():
 def other_server():
     """A second origin."""
     with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def tls_server(tmp_path):
+    pem = tmp_path / "server.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -days 2"
+    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    with Server(pem) as running:
         yield running
 
 

@@ -75,10 +75,13 @@ class LoopbackProxy:
                 authorization = dict(request.headers).get(b"proxy-authorization", b"")
                 if not secrets.compare_digest(authorization, self._authorization):
                     challenge = ("Proxy-Authenticate", 'Basic realm="webextract"')
-                    return await browser.answer(HTTPStatus.PROXY_AUTHENTICATION_REQUIRED, challenge)
+                    await browser.answer(HTTPStatus.PROXY_AUTHENTICATION_REQUIRED, challenge)
+                    return
                 self.has_met_browser = True
                 if (rules := self._rules).offline:
-                    return await browser.answer(HTTPStatus.NO_CONTENT) if request.target == LOGIN_URL.encode() else None
+                    if request.target == LOGIN_URL.encode():
+                        await browser.answer(HTTPStatus.NO_CONTENT)
+                    return
                 destination = _Destination.of(request)
                 proxy = rules.proxy_for(destination.scheme, destination.host)
                 if server is None or destination != connected_to or not server.is_reusable():
@@ -86,7 +89,8 @@ class LoopbackProxy:
                     server = in_use.enter_context(closing(await _connect(destination, proxy, rules)))
                     connected_to = destination
                 if request.method == b"CONNECT":
-                    return await _tunnel(request, browser, server, proxy, rules.max_bytes)
+                    await _tunnel(request, browser, server, proxy, rules.max_bytes)
+                    return
                 await _exchange(request, browser, server, proxy, rules.max_bytes)
                 browser.http.start_next_cycle()
 

@@ -24,6 +24,11 @@ def test_the_core_imports_neither_scrapy_nor_playwright(module):
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
+def test_a_crawl_that_renders_nothing_imports_neither_playwright_nor_the_model():
+    code = "import sys, scrapy_webextract.addon; print(sorted({'numpy', 'playwright'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
 def test_the_item_declares_every_field():
     class Shelved(ArticleItem):
         shelf = Field()
@@ -82,7 +87,15 @@ def test_defaults():
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("RENDER", "sometimes"), ("WORKERS", "0"), ("RENDER_WAIT", "soon"), ("TITLE_LENGTH", "5"), ("GLYPH", "star")],
+    [
+        ("RENDER", "sometimes"),
+        ("WORKERS", "0"),
+        ("RENDER_WAIT", "soon"),
+        ("TITLE_LENGTH", "5"),
+        ("GLYPH", "star"),
+        ("FIELDS", {"text": "bodies"}),
+        ("FIELDS", "title"),
+    ],
 )
 def test_a_wrong_setting_is_refused_by_name(name, value):
     with pytest.raises(ValueError, match=f"(?i){name}"):
@@ -92,7 +105,8 @@ def test_a_wrong_setting_is_refused_by_name(name, value):
 def test_every_setting_and_stat_is_in_the_docs():
     root = Path(__file__).parents[2]
     docs = (root / "docs" / "settings.md").read_text(encoding="utf-8")
-    plugin = [*root.glob("scrapy_webextract/*.py"), *root.glob("scrapy_webextract/browser/*.py")]
+    patterns = ("*.py", "browser/**/*.py", "middlewares/*.py")
+    plugin = [path for pattern in patterns for path in (root / "scrapy_webextract").glob(pattern)]
     source = "".join(path.read_text(encoding="utf-8") for path in plugin)
     names = {f"WEBEXTRACT_{field.name.upper()}" for field in fields(Options)}
     names.update(re.findall(r'(?<=")(?:WEBEXTRACT_[A-Z_]+|webextract/[a-z_/]+)', source))

@@ -1,4 +1,4 @@
-"""`WEBEXTRACT_RENDER = "auto"` renders the pages that scripts complete, and no others."""
+"""`WEBEXTRACT_RENDER = "auto"` renders the pages that scripts complete."""
 
 import pytest
 from support.crawling import Crawl
@@ -6,6 +6,10 @@ from support.server import Server
 from support.unfinished import FINISHED, PAPERS, STORIES
 
 from scrapy_webextract.core.article import MAIN_FIELDS
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.page import Document
+from scrapy_webextract.workers.task import Task
+from scrapy_webextract.workers.worker import perform
 
 UNFINISHED = {
     **{f"/paper/{name}": html for name, html in PAPERS.items()},
@@ -22,7 +26,6 @@ def server():
 @pytest.fixture(scope="module")
 def done(server, tmp_path_factory):
     requests = [server.add(path, html) for path, html in UNFINISHED.items()]
-    requests += [server.add(f"/finished/{name}", html) for name, html in FINISHED.items()]
     for kind in ("paper", "story"):
         requests.append({"url": server.add(f"/always/{kind}", FINISHED[kind]), "meta": {"webextract_render": "always"}})
     return Crawl(tmp_path_factory.mktemp("crawl"), requests, {"WEBEXTRACT_RENDER": "auto"}).wait()
@@ -36,11 +39,10 @@ def test_an_unfinished_page_gives_the_fields_of_the_finished_one(done, path):
 
 
 @pytest.mark.parametrize("name", FINISHED)
-def test_a_finished_page_is_not_rendered(done, name):
-    assert done.item(f"/finished/{name}")["flags"] == []
+def test_a_finished_page_shows_no_need(name):
+    task = Task(Document("https://journal.example/a", FINISHED[name]), Options(), assess_rendering=True)
+    assert perform(task).render_need is None
 
 
-def test_a_page_is_downloaded_once_and_extracted_again_only_if_it_was_rendered(done, server):
+def test_a_page_is_downloaded_once(done, server):
     assert sorted(hit.path for hit in server.hits) == sorted(server.pages)
-    assert done.stats["webextract/extraction/count"] == len(server.pages) + len(UNFINISHED)
-    assert done.stats["webextract/auto/not_needed"] == len(FINISHED)

@@ -2,14 +2,14 @@
 
 import select
 import socket
-import subprocess
 from base64 import b64encode
 
 import pytest
-from support.pages import TITLE, content, page
-from support.server import Reply, Server
+from support.pages import AUTHORS, TITLE, content, page
+from support.server import Reply
 
 from scrapy_webextract.browser.chromium import Chromium
+from scrapy_webextract.core.page import Document
 
 NO_BROWSER = {"WEBEXTRACT_BROWSER": "/nowhere/chromium"}
 
@@ -45,15 +45,6 @@ def test_cookies_stay_in_their_jars_and_come_back(server, crawl):
 
 def cookie(value):
     return {"Set-Cookie": f"{value}; Path=/"}
-
-
-@pytest.fixture
-def tls_server(tmp_path):
-    pem = tmp_path / "server.pem"
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -days 2"
-    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    with Server(pem) as running:
-        yield running
 
 
 def tunnel_to(server):
@@ -164,15 +155,43 @@ def test_a_cached_crawl_gives_the_same_items_with_no_browser(server, crawl, tmp_
     assert (server.hits, second.stats["webextract/render/cached"], second.returncode) == ([], 4, 0)
 
 
-def test_scrapy_playwrights_own_meta_keys_keep_working(server, crawl):
-    clicking = page(script=";") + "<button onclick=\"probe('clicked')\">More</button>"
+def test_scrapy_playwrights_own_requests_get_layout_as_their_page_methods_left_it(server, crawl, tmp_path):
+    reveal = "document.querySelector('.authors').append(', Ines Calloway'); probe('clicked')"
+    server.pages = {
+        "/own-clicked": page(script=";") + f'<button onclick="{reveal}">More</button>',
+        "/own-held": page(script="JSON.stringify = () => 'tampered'"),
+        "/own-unloaded": page() + '<img src="/hang">',
+        "/own-missing": Reply(page(), 404),
+        "/own-reset": lambda hit: None,
+        "/ours": page(script="probe('ran')"),
+    }
+    urls = list(map(server.url, server.pages))
+    server.add("/hang", server.hang)
     settings = {
         "DOWNLOAD_HANDLERS": {"http": "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"},
         "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": Chromium.configured({}).launch_options({})["executable_path"]},
+        "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,  # so that one page left open would stall the crawl
+        "WEBEXTRACT_SAVE_PAGES": str(tmp_path / "saved"),
+        "HTTPCACHE_ENABLED": True,
+        "HTTPCACHE_DIR": str(tmp_path / "cache"),
     }
-    urls = [server.add("/own", clicking), server.add("/ours", page(script="probe('ran')"))]
     done = crawl(urls, settings, spider="support.components.WithPlaywright")
-    assert [(item["title"], item["probe"], item["flags"]) for item in map(done.item, ("/own", "/ours"))] == [
+    assert [(item["title"], item["probe"], item["flags"]) for item in map(done.item, ("/own-clicked", "/ours"))] == [
         (TITLE, "clicked", ["playwright"]),
         (TITLE, "ran", ["rendered"]),
     ]
+    assert done.item("/own-clicked")["author"] == [*AUTHORS, "Ines Calloway"]
+    assert done.stats["seen/own-clicked"] == {"results": [None, TITLE]}
+    assert done.stats["seen/own-held"]["held"] == TITLE
+    assert [done.item(path)["status"] for path in ("unloaded", "missing", "reset")] == ["ok", "failed", "failed"]
+
+    def captures():
+        saved = map(Document.load, (tmp_path / "saved").iterdir())
+        return {document.url.rpartition("/")[2]: document.capture for document in saved}
+
+    first = captures()
+    assert [TITLE in capture for capture in first.values()] == [True] * 4
+    assert "Ines Calloway" in first["own-clicked"]
+    server.hits.clear()
+    crawl(urls[:3], settings, spider="support.components.WithPlaywright")
+    assert (captures(), server.hits) == (first, [])

@@ -109,8 +109,18 @@ def test_private_addresses_are_known(host):
 
 
 def test_names_that_are_private_on_their_face():
-    names = ["localhost", "localhost.", "app.localhost", "printer.local", "intranet", "journal.example", "100.0.0.1"]
-    assert list(map(is_local_name, names)) == [True] * 5 + [False] * 2
+    names = [
+        "127.1",
+        "0x7f.0.0.1",
+        "localhost",
+        "localhost.",
+        "app.localhost",
+        "printer.local",
+        "intranet",
+        "journal.example",
+        "100.0.0.1",
+    ]
+    assert list(map(is_local_name, names)) == [True] * 7 + [False] * 2
 
 
 @pytest.mark.parametrize(
@@ -122,6 +132,11 @@ def test_the_sandbox_is_on_unless_the_user_is_root(monkeypatch, user, setting, e
     assert (
         Chromium.configured({"WEBEXTRACT_BROWSER_SANDBOX": setting}).launch_options({})["chromium_sandbox"] is expected
     )
+
+
+def test_the_sandbox_is_on_where_there_are_no_user_ids(monkeypatch):
+    monkeypatch.delattr(os, "geteuid")
+    assert Chromium().launch_options({})["chromium_sandbox"] is True
 
 
 def test_a_sandbox_that_cannot_start_is_explained(server, crawl, tmp_path):

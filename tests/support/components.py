@@ -4,14 +4,16 @@ import asyncio
 import dataclasses
 import gc
 from ipaddress import ip_address
+from typing import ClassVar
 
 import attrs
+from itemadapter import ItemAdapter
 from scrapy import Field, Item, Request, signals
 from scrapy.exceptions import DropItem
 from scrapy_playwright.page import PageMethod
 
 from scrapy_webextract import ArticleItem
-from scrapy_webextract.service import Service, article_of
+from scrapy_webextract.service import Service, article_of, filled_row
 from support.spiders import Pages
 
 
@@ -26,7 +28,7 @@ class KindItem(ArticleItem):
 
 @dataclasses.dataclass
 class DataItem:
-    kind: str
+    kind: str = ""
     title: str | None = None
     body: str = ""
 
@@ -37,15 +39,64 @@ class FrozenItem:
     title: str | None = None
 
 
+@dataclasses.dataclass
+class StoryItem:
+    kind: str
+    headline: str | None = None
+    date: str | None = None
+
+
 class EveryKind(Pages):
+    """Yields the items that the URL's query names."""
+
     async def parse(self, response):
-        article = await article_of(response, self.crawler)
-        yield {"kind": "dict", "awaited": article.title}
-        yield {"kind": "own", "title": "The spider's title", "body": ""}
-        yield KindItem(kind="article")
-        yield PartialItem(kind="partial")
-        yield DataItem("dataclass")
-        yield FrozenItem("frozen")
+        kind = response.url.rpartition("?")[2]
+        comments = [{"kind": kind, "author": None, "change": "-5%"}, {"author": None}]
+        items = {
+            "dict": lambda: [{"kind": kind}],
+            "own": lambda: [{"kind": kind, "title": "The spider's title", "body": ""}],
+            "article": lambda: [KindItem(kind=kind)],
+            "partial": lambda: [PartialItem(kind=kind)],
+            "dataclass": lambda: [DataItem(kind)],
+            "frozen": lambda: [FrozenItem(kind)],
+            "story": lambda: [StoryItem(kind)],
+            "raises": lambda: [{"kind": kind}],
+            "follows": lambda: [Request(response.urljoin("?nothing")), {"kind": kind}],
+            "row": lambda: comments[:1],
+            "comments": lambda: comments,
+            "mixed": lambda: [comments[0], KindItem(kind=kind), {}, DataItem()],
+        }
+        if kind == "awaited":
+            yield {"kind": kind, "awaited": (await article_of(response, self.crawler)).title}
+        for item in items.get(kind, list)():
+            yield item
+        if kind == "raises":
+            raise KeyError("a selector")
+
+
+class NotesOwnership:
+    """Hands on a copy of each item, and notes in the stats what an exporter would be told of it."""
+
+    def __init__(self, crawler):
+        self.crawler = crawler
+        crawler.signals.connect(self.note, signals.item_scraped)
+
+    @classmethod
+    def from_crawler(cls, crawler):
+        return cls(crawler)
+
+    def process_item(self, item):
+        return ItemAdapter(item).asdict()
+
+    def note(self, item, response):
+        row = filled_row(item, self.crawler)
+        notes = self.crawler.stats.get_value("notes", {})
+        notes.setdefault(response.url.rpartition("/")[2], []).append({"item": item, "row": row})
+        self.crawler.stats.set_value("notes", notes)
+
+
+class SwitchedOff(Pages):
+    custom_settings: ClassVar = {"WEBEXTRACT_ENABLED": False}
 
 
 class OneAfterAnother(Pages):
@@ -64,11 +115,25 @@ class OneAfterAnother(Pages):
 
 
 class WithPlaywright(Pages):
+    """Sends /own... through scrapy-playwright's own handler."""
+
     async def start(self):
-        own, plain = self.requests
-        methods = [PageMethod("click", "button")]
-        yield Request(own, meta={"playwright": True, "playwright_page_methods": methods})
-        yield Request(plain)
+        for url in self.requests:
+            meta = {"playwright": "/own" in url, "playwright_include_page": "held" in url}
+            if "clicked" in url:
+                meta["playwright_page_methods"] = [PageMethod("click", "button"), PageMethod("title")]
+            if "unloaded" in url:
+                meta["playwright_page_goto_kwargs"] = {"wait_until": "domcontentloaded"}
+            yield Request(url, meta=meta, errback=self.failed)
+
+    async def parse(self, response):
+        [item] = super().parse(response)
+        seen = {"results": [method.result for method in response.meta.get("playwright_page_methods", ())]}
+        if page := response.meta.get("playwright_page"):
+            seen["held"] = await page.title()
+            await page.close()
+        self.crawler.stats.set_value(f"seen/{response.url.rpartition('/')[2]}", seen)
+        yield item
 
 
 class OnLoopbackOnly(Pages):

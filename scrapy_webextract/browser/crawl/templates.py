@@ -10,6 +10,7 @@ from scrapy_webextract.core.article import MAIN_FIELDS
 from scrapy_webextract.workers.task import Outcome
 
 _TRIALS = 2  # comparisons in vain, after which a new template, or a sign on it, is left alone
+_TRIALS_ON_A_PLAIN_SITE = 1  # for a further template
 _CREDIT_FOR_A_CHANGE = 3  # renderings that one change buys, so that a fluke costs few and a habit never runs out
 _MOST_CREDIT = 50
 _SAMPLE_EVERY = 50  # pages that would not be rendered
@@ -97,7 +98,8 @@ class Templates:
             self._sites.popitem(last=False)
         best = max(known, key=lambda template: template.likeness(elements), default=None)
         if best is None or (best.likeness(elements) < _SHARED_ELEMENTS and len(known) < _TEMPLATES_A_SITE):
-            known.append(best := Template(elements))
+            is_plain_site = known and not any(template.has_changed for template in known)
+            known.append(best := Template(elements, _TRIALS_ON_A_PLAIN_SITE if is_plain_site else _TRIALS))
         return best
 
     def saved(self) -> dict[str, list[dict[str, Any]]]:
