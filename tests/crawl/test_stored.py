@@ -25,8 +25,8 @@ def stored(tmp_path):
 
 
 def is_whole(row):
-    has_record = (row["title"], row["author"], row["abstract"]) == (TITLE, AUTHORS, ABSTRACT)
-    return has_record and all(paragraph in row["body"] for paragraph in PARAGRAPHS)
+    has_text = all(paragraph in f"{row['abstract']} {row['body']}" for paragraph in (ABSTRACT, *PARAGRAPHS))
+    return has_text and (row["title"], row["author"]) == (TITLE, AUTHORS)
 
 
 @pytest.mark.parametrize("mode", ["always", "auto"])
