@@ -22,7 +22,8 @@ _NAMED: Final = LazyPattern(
 _CONDITIONS: Final = (("nc", "nc|commercial"), ("nd", r"\bnd|deriv"), ("sa", "sa|alike"))
 _LEVELS: Final = 8
 _LONGEST_STATEMENT: Final = 1500  # characters
-_LONGEST_MENTION: Final = 250  # a longer line must say that it is about this work
+_LONGEST_CREDIT: Final = 500
+_LONGEST_NAME: Final = 25
 
 
 def find_license(page: Page, metadata: Metadata, body: set[int], cited: set[int]) -> str | None:
@@ -78,17 +79,23 @@ def _is_of_work(page: Page, node: Node, index: int, body: set[int]) -> bool:
     said = f" {' '.join(tokens(text))} "
     if _says(said, "work"):
         return True
-    if _says(said, "site") or (_says(said, "pictures") and len(text) < _LONGEST_MENTION * 2):
+    if _says(said, "site") or (_says(said, "pictures") and len(text) < _LONGEST_CREDIT):
         return False
     names = " ".join(
         [f"{one.classes} {one.get('id')}" for one in list(node.lineage())[:_LEVELS] if one.tag != "body"]
     ).lower()
     is_framed = bool(node.within & (ARTICLE | MAIN))
-    is_margin = node.within & (FOOTER | NAV | ASIDE) or "footer" in names or "sidebar" in names
+    is_margin = node.within & (FOOTER | NAV | ASIDE) or "footer" in names or "sidebar" in names or "textwidget" in names
     if (is_margin and not is_framed) or "caption" in names or "credit" in names:
         return False
     is_statement = "license" in node.get("rel") or "©" in text or " this work " in said or " under " in said
-    return index not in body or is_statement or len(text) < _LONGEST_MENTION // 2
+    return (
+        index not in body
+        or is_statement
+        or " licen" in said[:_LONGEST_NAME]
+        or " lizenz" in said
+        or len(text) < _LONGEST_NAME
+    )
 
 
 def _says(said: str, kind: str) -> bool:

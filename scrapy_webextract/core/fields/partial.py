@@ -15,6 +15,7 @@ _BEFORE_END: Final = 1  # blocks around the end of the text in which a wall or a
 _AFTER_END: Final = 8
 _LONGEST_PROMPT: Final = 300  # characters
 _LONGEST_TEASER: Final = 1200
+_LONGEST_PREVIEW: Final = 10_000  # after more, a prompt is only laid over a text that is all there
 _MOST_PAGES: Final = 50
 _PAGE_OF: Final = LazyPattern(
     r"(?i)^(?:page|seite|página|pagina|страница|第) ?(\d{1,2}) ?(?:of|von|sur|de|di|van|из|/|页 ?/? ?共) ?(\d{1,2})\b"
@@ -44,7 +45,8 @@ def goes_on(page: Page, metadata: Metadata, text: list[Block]) -> bool:
         return False
     end = text[-1].index
     around = page.blocks[max(0, end - _BEFORE_END + 1) : end + _AFTER_END + 1]
-    if any(is_wall(block) for block in around if not block.within & FOOTER or block.index <= end + 1):
+    is_short = sum([len(block.text) for block in text]) < _LONGEST_PREVIEW
+    if is_short and any(is_wall(block) for block in around if not block.within & FOOTER or block.index <= end + 1):
         return True
     return _is_teaser(metadata, text) or _has_next_page(page, around)
 

@@ -1,5 +1,7 @@
 """The fields that need the whole page: body, references, licence, retraction, and whether the text goes on."""
 
+from typing import Final
+
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.features.reference_list import ReferenceList
 from scrapy_webextract.core.fields.body.own_data import text_in_data
@@ -12,9 +14,11 @@ from scrapy_webextract.core.fields.retraction import is_retracted
 from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Block, Page
+from scrapy_webextract.core.page.model import CAPTION
 from scrapy_webextract.core.page.tex import without_tex
 
-_CONFIDENCE_IN_DATA = 0.8  # no model judges such a body
+_HEAD_BLOCKS: Final = 30
+_CONFIDENCE_IN_DATA: Final = 0.8  # no model judges such a body
 
 
 def complete_article(
@@ -38,7 +42,9 @@ def complete_article(
     if is_article and _add_text_in_data(article, page, metadata, body, options):
         body, article.partial = [], False
     elif body:
-        article.body = write_body(page, body, title, cited | {block.index for block in abstract}, options) or None
+        article.body = (
+            write_body(page, body, title, _taken(article, page, title, abstract, body) | cited, options) or None
+        )
     else:
         article.body, article.confidence["body"] = None, 0.0
     if is_article:
@@ -62,3 +68,10 @@ def _add_text_in_data(article: Article, page: Page, metadata: Metadata, body: li
         article.body = write_body(found, blocks, None, set(), options)
         article.confidence["body"] = _CONFIDENCE_IN_DATA
     return bool(blocks)
+
+
+def _taken(article: Article, page: Page, title: Block | None, abstract: list[Block], body: list[Block]) -> set[int]:
+    """The abstract, and the byline, which is no caption to the picture beside it."""
+    head = page.blocks[title.index + 1 : body[0].index][:_HEAD_BLOCKS] if title and article.author else []
+    bylines = [block for block in head if not block.within & CAPTION and article.author[0] in block.text]
+    return {block.index for block in abstract + bylines}

@@ -9,6 +9,7 @@ from scrapy_webextract.core.page.model import CODE, FORMULA, HIDDEN, PRE, Node, 
 from scrapy_webextract.core.page.notation import grouped, marked
 from scrapy_webextract.core.page.tex import as_running_text, find_tex, may_hold_tex, reads_as_tex, trimmed
 from scrapy_webextract.core.text import plain
+from scrapy_webextract.core.text.scripts import LazyPattern
 
 # The forms in which a formula comes. Different ones with nothing between them are one formula.
 _PREVIEW: Final = 1
@@ -21,8 +22,10 @@ _UNWRITTEN: Final = "\u2063"  # holds a picture's place among the runs; a block'
 _SEPARATORS: Final = {"msup": "^", "msub": "_", "mfrac": "/", "msubsup": "_^", "munderover": "_^", "munder": "_"}
 _UNREAD: Final = ("annotation-xml", "script", "style", "mphantom")
 _TEX_ATTRIBUTES: Final = ("alttext", "data-tex", "data-latex")
-_NAMES_A_FORMULA: Final = re.compile(r"latex|equation|formula(?![a-z])|math(?!jax|s|ema)|(?<![a-z])tex(?![a-z])", re.I)
-_WORD: Final = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z][a-z]{3}|^urn:|\.(?:gif|png|svg)$")
+_NAMES_A_FORMULA: Final = re.compile(
+    r"latex|equation|formula(?![a-z])|math(?!jax|s|ema)|inline-?graphic|(?<![a-z])(?:tex|eqn?)(?![a-z])", re.I
+)
+_WORD: Final = LazyPattern(r"(?<![\\a-zA-Z])[a-zA-Z][a-z]{3}|[\u0400-\u1fff\u3000-\ud7ff]|^urn:|\.(?:gif|png|svg)$")
 _NEAR: Final = 4  # runs
 _LONGEST_PICTURE_ALT: Final = 5000
 
@@ -72,10 +75,12 @@ def read_picture(image: Node) -> Formula | None:
     """A picture is a formula if its `alt` is TeX, or if it or what holds it is named so."""
     alt, around = image.get("alt").strip(), image.parent.classes if image.parent else ""
     is_tex = len(alt) < _LONGEST_PICTURE_ALT and "\\" in alt and ":\\" not in alt and reads_as_tex(alt)
-    if is_tex and not _WORD.search(re.sub(r"\{[^{}]*\}", "", alt)):
+    if is_tex and not _WORD().search(re.sub(r"\{[^{}]*\}", "", alt)):
         formula = Formula(_PICTURE, alt)
     elif _NAMES_A_FORMULA.search(f"{image.classes} {around}") or _is_drawn_from_tex(image.get("src")):
-        formula = Formula(_PICTURE, alt if is_tex or not _WORD.search(alt) else "")
+        formula = Formula(_PICTURE, alt if is_tex or not _WORD().search(alt) else "")
+    elif image.classes == "inline":
+        formula = Formula(_PICTURE)
     else:
         return None
     formula.picture = image
@@ -108,7 +113,7 @@ def _read_sources(element: Any, formula: Formula) -> None:
         part = pending.pop()
         tag, get = part.tag, part.attr
         for name in _TEX_ATTRIBUTES:
-            if not formula.tex and (tex := get(name)) and (reads_as_tex(tex) or not _WORD.search(tex)):
+            if not formula.tex and (tex := get(name)) and (reads_as_tex(tex) or not _WORD().search(tex)):
                 formula.absorb(Formula(0, tex))
         if tag == "math" or tag.endswith(":math"):
             formula.mathml, formula.linear = part, _linear(part, formula)

@@ -27,6 +27,8 @@ def mathml_as_tex(math: Any) -> str:
     except Exception:  # the converter has an error of its own for each kind of broken markup
         return ""
     tex = re.sub("\ue000(\\d+)\ue001", lambda found: words[int(found[1])], tex)
+    # The converter pairs each lone bracket with an empty one.
+    tex = re.sub(r"\\left([(\[|])\\right\.|\\left\.\\right([)\]|])", lambda found: found[1] or found[2], tex)
     tex = re.sub(r"\\(left|right)([{}])", r"\\\1\\\2", tex)
     return plain(tex)
 
@@ -48,6 +50,8 @@ def _as_xml(element: Any, words: list[str], depth: int) -> str:
         inner = "".join([_as_xml(child, words, depth + 1) for child in element.children if isinstance(child, ELEMENTS)])
     if tag in ("mspace", "none", "mprescripts") and inner:  # read as HTML, it took in the elements after it
         return f"<{tag}/>{inner}"
+    if tag == "mtable" and inner.count("<mtd") == 1:
+        return f"<mrow>{inner}</mrow>"
     if tag == "mtable":  # the converter writes only the rows
         words += ["\\begin{matrix}", "\\end{matrix}"]
         opening, closing = [f"<mn>{_WORDS.format(len(words) - back)}</mn>" for back in (2, 1)]

@@ -6,11 +6,12 @@ from typing import Final
 
 from scrapy_webextract.core.fields.body.captions import Label, is_bare_label, is_control, label_of, mentioned
 from scrapy_webextract.core.fields.body.extent import Extent
-from scrapy_webextract.core.fields.body.images import image_source, is_icon, leads_elsewhere, name_words
+from scrapy_webextract.core.fields.body.images import image_source, is_icon, leads_elsewhere, name_words, picture_name
 from scrapy_webextract.core.fields.body.tables import Table, holds_data, read_table
 from scrapy_webextract.core.page import Block, Node
-from scrapy_webextract.core.page.formulas import read_picture
-from scrapy_webextract.core.page.model import CAPTION, FIGURE, HEADING, HIDDEN, NAV, PRE, QUOTE, TABLE
+from scrapy_webextract.core.page.formulas import formula_of, read_picture
+from scrapy_webextract.core.page.model import CAPTION, FIGURE, FORM, HEADING, HIDDEN, NAV, PRE, QUOTE, TABLE
+from scrapy_webextract.core.page.tags import kind_of_class
 from scrapy_webextract.core.text import squeezed
 from scrapy_webextract.core.text.words import words
 
@@ -18,6 +19,7 @@ _MOST_LEVELS: Final = 7  # between a caption and the element that holds its whol
 _MOST_PARAGRAPHS: Final = 3  # of running text, in an element that is only named like an exhibit
 _MOST_CAPTION_BLOCKS: Final = 3  # beside a picture that no markup calls a figure
 _LONGEST_CREDIT: Final = 400  # characters, likewise
+_MOST_COPIES: Final = 12
 _MOST_NOTES: Final = 12
 _OPENING: Final = 40  # characters, by which copies of a caption are known
 _LEAD_IN: Final = 25  # blocks before the first paragraph in which its picture may stand
@@ -50,7 +52,14 @@ class Exhibits:
         self._image_indices = [node.index for node in self._images]
         self._claimed: set[Node] = set()
         self.covered: set[int] = set()
+        for index in {index for _, index in page.images if index < len(page.blocks)}:
+            formulas = [formula_of(node) for _, node in page.blocks[index].runs]
+            self._claimed.update([formula.picture for formula in formulas if formula and formula.picture])
         found = [*self._numbered(), *self._bare_tables(), *self._pictures()]
+        # Thumbnails of all the figures often stand above the text.
+        bare = [one for one in found if one.start < extent.first and one.images and not (one.texts or one.label)]
+        if len(bare) > 1 or self.labels:
+            found = [one for one in found if one.start >= extent.first or one.texts or one.tables]
         self.found = sorted(self._placed(_once(found)), key=lambda one: (one.place, one.node.index))
 
     def _numbered(self) -> list[Exhibit]:
@@ -123,9 +132,10 @@ class Exhibits:
             self._claimed.add(node)
         cells = [cell for table in exhibit.tables for row in table.rows for cell in row]
         in_cells = {block.node for cell in cells for block in cell.blocks}
+        exhibit.tables = _distinct(exhibit.tables)
         blocks = self.page.blocks[frame.start : frame.end]
         exhibit.texts = _captions([one for one in blocks if (one.cells or [one])[0].node not in in_cells])
-        images = self._inside(frame, self._images)
+        images = [image for image in self._inside(frame, self._images) if image not in self._claimed]
         self._claimed.update(images)
         if not exhibit.tables:
             exhibit.images = _pictures_among(images, bool(exhibit.texts))
@@ -204,7 +214,7 @@ class Exhibits:
         beside = [] if self.extent.holds_text(branch) else self.page.blocks[branch.start : branch.end]
         beside = [block for block in beside if block.index not in self.covered]
         is_caption = len(beside) <= _MOST_CAPTION_BLOCKS and not any(
-            block.within & HEADING or len(block.text) > _LONGEST_CREDIT or block.index in self.extent.taken
+            block.within & (HEADING | FORM) or len(block.text) > _LONGEST_CREDIT or block.index in self.extent.taken
             for block in beside
         )
         is_teaser = any(block.link_length > len(block.text) // 2 and not is_bare_label(block) for block in beside)
@@ -221,7 +231,7 @@ class Exhibits:
         """One that the page keeps apart from the text comes after the paragraph that first mentions it."""
         extent = self.extent
         first_mention: dict[Label, int] = {}
-        apart = [one for one in exhibits if one.label and not extent.first <= one.start <= extent.last + 1]
+        apart = [one for one in exhibits if one.label and not extent.first <= one.start <= extent.last]
         for index in extent.indices if apart else []:
             for label in mentioned(self.page.blocks[index].text) if index not in self.covered else []:
                 first_mention.setdefault((label[0], label[1].rstrip("abcdefgh")), index + 1)
@@ -264,7 +274,8 @@ def _captions(blocks: list[Block]) -> list[Block]:
         is_copy = key in kept or any(
             key in other for other in list(kept)[:_MOST_CAPTION_BLOCKS] if len(key) > _OPENING or is_bare_label(block)
         )
-        if key and not is_copy and (label_of(block) or not is_control(block)):
+        is_unseen = block.within & HIDDEN and kind_of_class(block.runs[0][1].classes) == "unseen"
+        if key and not (is_copy or is_unseen) and (label_of(block) or not is_control(block)):
             kept[key] = block
     texts = list(kept.values())
     if len(texts) > 1 and is_bare_label(texts[0]) and label_of(texts[1]):
@@ -274,9 +285,26 @@ def _captions(blocks: list[Block]) -> list[Block]:
 
 def _pictures_among(images: list[Node], has_caption: bool) -> list[Node]:
     """Hidden ones are for other screens, or for browsers without scripts."""
-    pictures = [image for image in images if not is_icon(image, has_caption) and read_picture(image) is None]
+    pictures = [
+        image for image in images if not is_icon(image, has_caption) or (read_picture(image) and image_source(image))
+    ]
     shown = [image for image in pictures if not image.within & HIDDEN] or pictures[:1]
     return list({image_source(image): image for image in shown}.values())
+
+
+def _distinct(tables: list[Table]) -> list[Table]:
+    """Without the copies for a viewer or a small screen, and those of a heading that stays in sight."""
+    if not 1 < len(tables) <= _MOST_COPIES:
+        return tables
+    texts = {_content(table): table for table in reversed(tables)}
+    kept = [
+        table for text, table in texts.items() if not any(text != other and other.startswith(text) for other in texts)
+    ]
+    return sorted(kept, key=lambda table: table.node.index)
+
+
+def _content(table: Table) -> str:
+    return squeezed(" ".join([block.text for row in table.rows for cell in row for block in cell.blocks]))
 
 
 def _once(exhibits: list[Exhibit]) -> list[Exhibit]:
@@ -299,5 +327,5 @@ def _identity(exhibit: Exhibit) -> object:
             "abefgilrtu"
         )[: _OPENING // 3]
     if exhibit.tables:
-        return " ".join([block.text for row in exhibit.tables[0].rows for cell in row for block in cell.blocks])
-    return image_source(exhibit.images[0]) if exhibit.images else exhibit
+        return _content(exhibit.tables[0])
+    return picture_name(exhibit.images[0]) if exhibit.images else exhibit

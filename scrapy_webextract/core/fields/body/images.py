@@ -9,10 +9,10 @@ from scrapy_webextract.core.page.model import BUTTON, LINK
 from scrapy_webextract.core.text.words import table, words
 
 _LARGEST_ICON: Final = 80  # pixels
+_SHORTEST_OWN_NAME: Final = 24  # characters
 _THINNEST: Final = 20
-_PICTURE_FILE: Final = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|avif|svg|tiff?)\b|attachment|/(?:media|photos?|File:)", re.I
-)
+_PICTURE_FILE: Final = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|tiff?)\b", re.I)
+_PICTURE_PAGE: Final = re.compile(r"attachment|/(?:media|photos?|File:)")
 
 
 def image_source(image: Node) -> str:
@@ -28,6 +28,10 @@ def image_source(image: Node) -> str:
         choices = element.attr("data-srcset") or element.attr("data-lazy-srcset") or element.attr("srcset") or ""
         if _is_address(largest := _largest(choices)):
             return largest
+    link = _link_around(image)
+    for larger in [*[image.get(name) for name in table("exhibits")["larger_attributes"]], link]:
+        if _is_address(larger) and _PICTURE_FILE.search(larger):
+            return larger
     return source if _is_address(source) and len(name_words(_file_name(source))) > 3 else ""
 
 
@@ -37,6 +41,13 @@ def _is_address(source: str) -> bool:
 
 def _file_name(source: str) -> str:
     return source.partition("?")[0].rpartition("/")[2][-100:]
+
+
+def picture_name(image: Node) -> str:
+    """The same for all sizes of a picture. A short file name may recur in other folders."""
+    source = image_source(image)
+    name = re.sub(r"-\d+x\d+(?=\.\w+$)", "", _file_name(source))
+    return name if len(name) >= _SHORTEST_OWN_NAME and _PICTURE_FILE.search(name) else source
 
 
 def _largest(choices: str) -> str:
@@ -63,9 +74,13 @@ def is_icon(image: Node, has_caption: bool) -> bool:
 
 def leads_elsewhere(image: Node) -> bool:
     """A teaser's or an advert's picture is a link to a page, where a figure's is one to a larger picture."""
-    link = next((node for node in image.lineage() if node.tag == "a"), None) if image.within & LINK else None
-    href = link.get("href") if link else ""
-    return bool(href) and not href.startswith(("#", "javascript:")) and not _PICTURE_FILE.search(href)
+    href = _link_around(image)
+    is_page = bool(href) and not href.startswith(("#", "javascript:")) and not _PICTURE_FILE.search(href)
+    return is_page and not _PICTURE_PAGE.search(href)
+
+
+def _link_around(image: Node) -> str:
+    return next((node.get("href") for node in image.lineage() if node.tag == "a"), "") if image.within & LINK else ""
 
 
 def _pixels(image: Node, side: str) -> int:

@@ -12,7 +12,7 @@ from scrapy_webextract.core.fields.body.tables import Cell, Table, heading_rows,
 from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.formulas import formula_of, read_picture
-from scrapy_webextract.core.page.model import BOLD, CODE, FORMULA, HEADING, ITALIC, LIST, NOTE, PRE, QUOTE, Run
+from scrapy_webextract.core.page.model import BOLD, CODE, FORMULA, HEADING, ITALIC, LIST, NOTE, PRE, QUOTE, SUP, Run
 from scrapy_webextract.core.page.tags import HEADINGS
 from scrapy_webextract.core.text.markdown import as_heading, as_paragraph, fence_for
 
@@ -59,7 +59,7 @@ class _Writer:
             )
             if text := self.inline.line(_unlinked_marks(shown(block.runs)), 0):
                 self._write(["#" * int(level) + " " + as_heading(text)], [])
-        elif self.ends_with_display and is_equation_number(block.text):
+        elif self.ends_with_display and (is_equation_number(block.text) or is_equation_number(f"({block.text})")):
             self._number(block.text)
         else:
             self._add_text(block, around)
@@ -117,7 +117,7 @@ class _Writer:
                 self.add_block(block)
             elif is_bare_label(block) and block is not blocks[-1]:
                 label = self.inline.line([(block.text, block.node)], 0) + " "
-            elif text := self.inline.line(shown(block.runs), ITALIC & ~block.within):
+            elif text := self.inline.line(_mark_apart(shown(block.runs)), ITALIC & ~block.within):
                 self._write([as_paragraph(label + text)], [])
                 label = ""
 
@@ -188,6 +188,12 @@ def _containers(block: Block) -> list[Node]:
 
 def _in_caption(block: Block) -> bool:
     return any(node.tag == "caption" for node in list(block.node.lineage())[:4])
+
+
+def _mark_apart(runs: list[Run]) -> list[Run]:
+    """A note's raised letter would run into its first word."""
+    text, node = runs[0]
+    return [(text + " ", node), *runs[1:]] if node.within & SUP and text.isalpha() else runs
 
 
 def _unlinked_marks(runs: list[Run]) -> list[Run]:
