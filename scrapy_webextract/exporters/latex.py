@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from scrapy_webextract.core.text.scripts import has_cjk
+
 _ESCAPES = str.maketrans(
     {
         **{sign: "\\" + sign for sign in "#$%&_"},
@@ -42,6 +44,7 @@ _GREEK_WORD = re.compile("[\u0370-\u03ff\u1f00-\u1fff]{4}")
 _SCRIPTS = {"<sub>": "textsubscript", "<super>": "textsuperscript"}
 _SPECIAL = re.compile(r"[₀-₎]++|[⁰¹²³⁴-ⁿ]++|[^\x00-\x7f]")
 _NATIVE = "‘’“”–—…°±×·§©®™µ£€"  # to pdflatex, whatever its fonts
+_WIDE_MARKS = "，：；？！（）"
 
 # pdflatex stops at a character that the document's fonts lack. This borrows the Latin ones from its T1 fonts, prints
 # Vietnamese without its horns, and a question mark and a warning for the rest. XeLaTeX has no use for it.
@@ -63,7 +66,9 @@ def escaped(text: str) -> str:
 def typeset(text: str) -> str:
     """A character with no command of its own, as in Chinese or in a Greek sentence, stays UTF-8."""
     signs = _SIGNS if _GREEK_WORD.search(text) else _SIGNS | _GREEK
-    return _SPECIAL.sub(lambda found: _command(found[0], signs), escaped(unicodedata.normalize("NFC", text)))
+    own = _NATIVE + _WIDE_MARKS * has_cjk(text)
+    text = escaped(unicodedata.normalize("NFC", text))
+    return _SPECIAL.sub(lambda found: found[0] if found[0] in own else _command(found[0], signs), text)
 
 
 def needs_preamble(latex: str) -> bool:
@@ -72,8 +77,6 @@ def needs_preamble(latex: str) -> bool:
 
 def _command(special: str, signs: dict[str, str]) -> str:
     """In braces, where BibTeX takes it for one letter."""
-    if special in _NATIVE:
-        return special
     if special in signs:
         return f"{{${signs[special]}$}}"
     if special in _LETTERS:

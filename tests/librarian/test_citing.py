@@ -83,7 +83,7 @@ def test_the_library_compiles_with_no_package(style, tmp_path):
     latex = ("pdflatex", "-halt-on-error", "-draftmode", "paper")
     run(tmp_path, *latex)
     assert "Warning" not in run(tmp_path, "bibtex", "paper")
-    missing = re.findall("no font for .*?(.)$", run(tmp_path, *latex), re.MULTILINE)
+    missing = re.findall("no font for .*u8:(.)", run(tmp_path, *latex))
     assert "欧" in missing
     assert not set(missing) & set("ąĐưÞðȘ₂α≥")
     printed = " ".join((tmp_path / "paper.bbl").read_text(encoding="utf-8").replace("~", " ").split())
