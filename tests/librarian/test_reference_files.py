@@ -19,6 +19,7 @@ from pybtex.database import parse_string
 from scrapy_webextract import Article
 from scrapy_webextract.exporters import writer_for
 from scrapy_webextract.exporters.feeds.exporters import CsvExporter
+from scrapy_webextract.sources.statuses import FROM_RESOLVER
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 SYNTAX = [*"{}\\%$&#_^~@\",;=+-<>'\n\r\t\0\x85\u2028 ", " and ", "\nER  - \n", "}\n@misc{x,", "<i>", "é", "茶", "DNA"]
@@ -144,6 +145,58 @@ def test_only_ok_rows_are_references(read):
     others = [row(status=status) for status in ("failed", "blocked", "not_article", "duplicate")]
     assert len(read(*others, row())) == 1
     assert read(*others) == []
+
+
+@pytest.mark.parametrize("read", [bibtex, ris, csl])
+def test_one_work_is_one_entry(read):
+    resolved = row(status="blocked", reason=f"A wall. {FROM_RESOLVER}", url="https://wall.example/")
+    full_text = row(url="https://journal.example/full", doi="10.5555/A_B", title=f"{row()['title']}: a study")
+    assert len(read(resolved)) == 1
+    assert written("ris", resolved, row(), full_text) == written("ris", row())
+    assert len(read(row(title="Mud, part 1"), row(title="Mud, part 2"), row(), full_text)) == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "in_bibtex", "fields", "in_ris", "in_csl"),
+    [
+        ("conference-paper", "inproceedings", ["booktitle", "publisher"], "CPAPER", "paper-conference"),
+        ("chapter", "incollection", ["booktitle", "publisher"], "CHAP", "chapter"),
+        ("book", "book", ["series", "publisher"], "BOOK", "book"),
+        ("thesis", "phdthesis", ["series", "school"], "THES", "thesis"),
+        ("report", "techreport", ["series", "institution"], "RPRT", "report"),
+        ("preprint", "misc", ["howpublished", "publisher"], "UNPB", "article"),
+        ("dataset", "misc", ["howpublished", "publisher"], "DATA", "dataset"),
+    ],
+)
+def test_the_type_decides_the_entry(kind, in_bibtex, fields, in_ris, in_csl):
+    work = row(type=kind, journal="Coasts", publisher="Tern", isbn=[isbn := "9780306406157"], retracted=True)
+    [entry], [record], [item] = bibtex(work), ris(work), csl(work)
+    assert (entry.type, record["type_of_reference"], item["type"]) == (in_bibtex, in_ris, in_csl)
+    assert [entry.fields[name] for name in fields] == ["Coasts", "Tern"]
+    assert entry.fields["isbn"] == record["issn"] == item["ISBN"] == isbn
+    assert entry.fields["note"] == record["notes"][0] == item["note"] == "Retracted"
+
+
+@pytest.mark.parametrize(
+    ("values", "cited"),
+    [
+        ({"issue_date": "2025-01"}, [2025, 1]),
+        ({"issue_date": "2021"}, [2021, 3, 14]),
+        ({"issue_date": "2025-01", "volume": None}, [2021, 3, 14]),
+    ],
+)
+def test_a_work_in_a_volume_has_its_issues_date_and_keeps_its_key(values, cited):
+    [entry], [item] = bibtex(row(**values)), csl(row(**values))
+    assert item["issued"] == {"date-parts": [cited]}
+    assert entry.fields["year"] == entry.fields["date"][:4] == ris(row(**values))[0]["year"] == str(cited[0])
+    assert entry.key == bibtex(row())[0].key
+
+
+def test_a_fetched_pdf_is_linked():
+    fetched = row() | {"pdf_file": "/my pdfs/a;b.pdf"}
+    assert bibtex(fetched)[0].fields["file"] == r"/my pdfs/a\;b.pdf"
+    assert ris(fetched)[0]["file_attachments1"] == "file:///my%20pdfs/a%3Bb.pdf"
+    assert list(table(exported_csv({"pdf_file": None} | fetched).decode())[0]) == list(fetched)
 
 
 def test_a_news_story_is_no_journal_article():
