@@ -114,7 +114,7 @@ def _rows_under_header(lines: list[str], delimiter: str) -> list[dict[str, Any]]
     """The rows of a table of several columns, if a header that names an address column comes before any address."""
     csv.field_size_limit(2**31 - 1)  # an export's bodies
     for number, line in enumerate(lines[:_HEADER_SEARCH_ROWS]):
-        if _COMMENT.match(line):
+        if _COMMENT.match(line) or line.startswith("% "):  # as a BibTeX file begins
             continue
         if addresses_within(line) or BIBTEX_ENTRY.match(line) or RIS_ENTRY.match(line):
             break

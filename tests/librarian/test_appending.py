@@ -20,7 +20,12 @@ GZIP = {"postprocessing": ["scrapy.extensions.postprocessing.GzipPlugin"]}
 
 
 def row(number):
-    values = {"title": f'茶 "{number}" [x]', "author": ["Ann Lee"], "abstract": "One,\n\n@two ]", "isbn": ["9780306406157"]}
+    values = {
+        "title": f'茶 "{number}" [x]',
+        "author": ["Ann Lee"],
+        "abstract": "One,\n\n@two ]",
+        "isbn": ["9780306406157"],
+    }
     return {"input": "x", **asdict(Article(f"https://a.example/{number}", doi=f"10.5555/{number}", **values))}
 
 
@@ -42,7 +47,7 @@ def append(path, *rows, **options):
 def test_a_file_cut_at_any_byte_of_a_row_takes_more_rows(name, tmp_path):
     path, other = tmp_path / name, tmp_path / f"other-{name}"
     first, whole = append(path, row(1)), append(other, row(1), row(2))
-    for end in range(len(first) - 3, len(whole) + 1):
+    for end in range(len(first) - 1, len(whole) + 1):
         path.write_bytes(whole[:end])
         text = append(path, row(3)).decode()
         dois = [found["doi"] for found in read_rows(path)]

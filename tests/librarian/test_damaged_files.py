@@ -81,11 +81,15 @@ def test_a_revisit_gets_the_page_that_it_refers_to_in_any_archive(read):
     files = io.BytesIO(), io.BytesIO()
     earlier, later = (WARCWriter(file) for file in files)
     http = StatusAndHeaders("200 OK", list(HTML.items()), "HTTP/1.1")
-    record = earlier.create_warc_record("https://a.example/1", "response", io.BytesIO(PAGE), len(PAGE), http_headers=http)
+    record = earlier.create_warc_record(
+        "https://a.example/1", "response", io.BytesIO(PAGE), len(PAGE), http_headers=http
+    )
     earlier.write_record(record)
     for number, digest in ((2, record.rec_headers["WARC-Payload-Digest"]), (3, "sha1:UNKNOWN")):
         url = f"https://a.example/{number}"
-        later.write_record(later.create_revisit_record(url, digest, "https://a.example/1", "2020-01-01T00:00:00Z", http))
+        later.write_record(
+            later.create_revisit_record(url, digest, "https://a.example/1", "2020-01-01T00:00:00Z", http)
+        )
     pages = read(files[1].getvalue(), files[0].getvalue())
     assert verdicts(pages) == [True, "failed", True]
     assert [page.url[-1] for page in pages] == ["2", "3", "1"]
@@ -105,7 +109,10 @@ def test_mhtml_cut_anywhere_has_its_whole_page_or_fails(read):
         (mhtml("https://journal.example/été/茶".encode()), "https://journal.example/été/茶"),
         (mhtml(b"=?utf-8?Q?https://journal.example/=C3=A9?=\r\n =?utf-8?Q?t?="), "https://journal.example/ét"),
         (mhtml(b"cid:frame@mhtml.blink"), None),
-        (b"<html><!--\n Page saved with SingleFile \n url: https://a.example/1 \n saved date: x\n--><p>", "https://a.example/1"),
+        (
+            b"<html><!--\n Page saved with SingleFile \n url: https://a.example/1 \n saved date: x\n--><p>",
+            "https://a.example/1",
+        ),
         (b"<link href='https://a.example/?a=1&amp;b=2&copy=3' rel=canonical><p>", "https://a.example/?a=1&b=2&copy=3"),
         (b'<link rel="canonical" href="https://a.example/"><p>', None),
         (b'<link rel="canonical" href="/paper"><link rel="icon" href="https://a.example/i"><p>', None),

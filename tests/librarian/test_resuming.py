@@ -112,7 +112,11 @@ def every_format(option, *more):
     mode = {"-o": "append", "-O": "overwrite"}[option]
     packed = {f"packed.{name}.gz": GZIP | {"format": name, "mode": mode} for name in ("jsonl", "json", "csv", "bib")}
     packed["packed.csv.gz"]["encoding"] = "utf-8-sig"
-    return [*names, *packed], [*(part for name in names for part in (option, name)), "-s", f"FEEDS={json.dumps(packed)}"]
+    return [*names, *packed], [
+        *(part for name in names for part in (option, name)),
+        "-s",
+        f"FEEDS={json.dumps(packed)}",
+    ]
 
 
 def assert_whole(folder, names, more=()):

@@ -19,7 +19,9 @@ from scrapy_webextract.sources.workbook import sheets
 
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 SYNTAX = ["<img src=x onerror=y>", "![a](http://b)", "\n---\n", "=1+1", "#N/A", "_x0041_", "1. ", "# ", "- ", "😀"]
-page_text = st.lists(st.sampled_from([*SYNTAX, *"`*\\\"'\r\0\x0b\x85:|$"]) | st.text(max_size=3), min_size=1).map("".join)
+page_text = st.lists(st.sampled_from([*SYNTAX, *"`*\\\"'\r\0\x0b\x85:|$"]) | st.text(max_size=3), min_size=1).map(
+    "".join
+)
 
 
 def row(**values):
