@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that something is there: provide.sh venv PYTHON, provide.sh browser PYTHON, or provide.sh redis.
+# Makes sure that something is there: provide.sh venv PYTHON, provide.sh browser PYTHON, provide.sh redis or provide.sh tex.
 set -eu
 
 debian_install() {
@@ -57,5 +57,11 @@ redis)
         echo "The tests need redis-server on PATH. Install it with your system's package manager." >&2
         exit 1
     }
+    ;;
+tex)
+    for program in bibtex pdflatex biber pandoc; do
+        command -v $program >/dev/null || debian_install texlive-latex-base biber pandoc ||
+            echo "Without $program on PATH, the tests that cite with it are skipped." >&2
+    done
     ;;
 esac

@@ -91,7 +91,7 @@ def _braced(latex: str) -> str:
 
 def _title(title: str) -> str:
     """Styles lower-case a title. Only its author knows which capitals matter, so braces spare them all."""
-    words = []
+    words: list[str] = []
     for word, latex in zip(title.split(" "), _typeset_words(title), strict=True):
         exposed = word if words else word[1:] if word[:1].isalpha() else word
         words.append(latex if exposed == exposed.lower() else _braced(latex))

@@ -20,7 +20,7 @@ REFUSED, INTERRUPTED = 2, 130
 
 
 class _Command(BaseRunSpiderCommand):
-    _crawler: Crawler | None = None
+    _running: Crawler | None = None
     _started: Any = None
 
     def process_options(self, args: list[str], opts: Namespace) -> None:
@@ -36,7 +36,7 @@ class _Command(BaseRunSpiderCommand):
         start = process.crawl
 
         def crawl(crawler: Crawler, /, **arguments: Any) -> None:
-            self._crawler, self._started = crawler, start(crawler, **arguments)
+            self._running, self._started = crawler, start(crawler, **arguments)
 
         process.crawl = crawl  # Scrapy drops the outcome, and so logs a spider's UsageError as a crash
         super().run(args, opts)  # type: ignore[safe-super]
@@ -57,9 +57,9 @@ class _Command(BaseRunSpiderCommand):
 
     def _is_interrupted_job(self) -> bool:
         """Other spiders keep Scrapy's exit codes."""
-        if self.exitcode or not (self._crawler and "_webextract_run" in vars(self._crawler)):
+        if self.exitcode or not (self._running and "_webextract_run" in vars(self._running)):
             return False
-        return self._crawler.stats.get_value("finish_reason") in ("shutdown", None)
+        return self._running.stats.get_value("finish_reason") in ("shutdown", None)
 
 
 class Crawl(_Command, crawl.Command):

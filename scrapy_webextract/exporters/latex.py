@@ -85,7 +85,7 @@ def _command(special: str, signs: dict[str, str]) -> str:
     if plain.isascii():  # such as a ligature, a Roman numeral, an unusual hyphen, or an index
         script = _SCRIPTS.get(unicodedata.decomposition(special[0]).partition(" ")[0])
         return f"\\{script}{{{plain}}}" if script else escaped(plain)
-    letter, *marks = unicodedata.normalize("NFD", special)
+    letter, *marks = list(unicodedata.normalize("NFD", special))
     accents = [mark for mark in marks if ord(mark) in _ACCENTS]
     if not (letter.isascii() and letter.isalpha() and accents):
         return special

@@ -23,13 +23,14 @@ class Work(NamedTuple):
 
 def bibtex_works(text: str) -> Iterator[Work]:
     """Raises ValueError for a broken entry, unless it is the last, which a killed crawl leaves."""
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import Entry
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # or it tells of the same faults
-    library = bibtexparser.parse_string(text)
+    library = parse_string(text)
     for block in library.blocks:
         entry = getattr(block, "ignore_error_block", block)  # a repeated key or field spoils nothing here
-        if isinstance(entry, bibtexparser.model.Entry):
+        if isinstance(entry, Entry):
             fields = {field.key.lower(): _TEX_WRAPPING.sub("", str(field.value)).strip('"') for field in entry.fields}
             url = fields.get("url") or fields.get("howpublished")
             yield _work(entry.key, fields.get("title"), fields.get("doi"), url, fields.get("note"))

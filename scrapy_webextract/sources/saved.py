@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
@@ -33,7 +34,7 @@ def read_saved(file: Path | IO[bytes], url: str | None = None, charset: str | No
         return Article(url, "failed", f"The file cannot be read ({error}).")
 
 
-def _content(file: IO[bytes]) -> bytes:
+def _content(file: IO[bytes] | BufferedIOBase) -> bytes:
     """Up to just past the limit."""
     pieces: list[bytes] = []
     while len(pieces) * _PIECE <= MAX_BYTES and (piece := file.read(_PIECE)):

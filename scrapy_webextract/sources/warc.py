@@ -31,13 +31,16 @@ class _Payload(NamedTuple):
     is_whole: bool
 
 
+_Originals = dict[str, tuple[_Payload, int, int]]  # by each name of a record; with its body's place in a spool
+
+
 class Archives(ExitStack):
     """A revisit, which only says that a page was as before, may refer to a record in any of them."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         super().__init__()
         self._paths = paths
-        self._originals: dict[str, tuple[_Payload, int, int]] | None = None  # each body's place in the spool
+        self._originals: _Originals | None = None
 
     def pages_in(self, path: Path) -> Iterator[Document | Article]:
         """Its HTML responses, redirects aside. If it is damaged, a last `failed` verdict says so."""
@@ -61,9 +64,8 @@ class Archives(ExitStack):
         if not _may_be_page(record):
             return None
         url = _url(record)
-        if record.rec_type != "revisit":
-            payload = _payload(record)
-        elif not (payload := self._original(record)):
+        payload = self._original(record) if record.rec_type == "revisit" else _payload(record)
+        if payload is None:
             return Article(url, "failed", "The record is a revisit of a page that none of these archives holds.")
         if not (payload.content_type or _MARKUP_START.match(payload.body)) or _is_other_type(payload.content_type):
             return None
@@ -85,11 +87,11 @@ class Archives(ExitStack):
                 return payload._replace(body=self._spool.read(length))
         return None
 
-    def _gather_originals(self, spool: IO[bytes]) -> dict[str, tuple[_Payload, int, int]]:
+    def _gather_originals(self, spool: IO[bytes]) -> _Originals:
         """Two more passes, which only archives with revisits pay for."""
         revisits = (record for record in self._sound_records() if record.rec_type == "revisit" and _may_be_page(record))
         wanted = {name for record in revisits for name in _names_referred_to(record)}
-        originals = {}
+        originals: _Originals = {}
         for record in self._sound_records():
             if record.rec_type in ("response", "resource") and (names := wanted.intersection(_names(record))):
                 with suppress(*_ARCHIVE_DAMAGE):
@@ -199,7 +201,8 @@ def _payload(record: Any) -> _Payload:
 
 def _unchunked(body: bytes) -> tuple[bytes, bool]:
     """warcio's reader does not say whether the last chunk came."""
-    pieces, position = [], 0
+    pieces: list[bytes] = []
+    position = 0
     while found := _CHUNK_SIZE.match(body, min(position, len(body))):
         if not (size := int(found[1], 16)):
             return b"".join(pieces), True

@@ -66,7 +66,8 @@ def _named_file(name: str | None, files: dict[str, Path]) -> Path | None:
 
 
 def _files_by_url(urls: set[str], files: dict[str, Path], folder: Path) -> dict[str, Path]:
-    found, damage = {}, ""
+    found: dict[str, Path] = {}
+    damage = ""
     for file in files.values():
         if len(found) == len(urls):
             break

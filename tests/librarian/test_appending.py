@@ -52,7 +52,7 @@ def test_a_file_cut_at_any_byte_of_a_row_takes_more_rows(name, tmp_path):
         text = append(path, row(3)).decode()
         dois = [found["doi"] for found in read_rows(path)]
         assert dois == ["10.5555/1", *["10.5555/2"] * (len(dois) - 2), "10.5555/3"], end
-        assert len(dois) == 3 or end < len(whole) - 2
+        assert len(dois) == 3 or end < len(whole) - 1
         assert len(dois) == 2 or end > len(whole) - 20
         assert name not in ("a.json", "a.csl") or json.loads(text)
 

@@ -20,7 +20,8 @@ def pages(tmp_path):
 
 
 def test_a_corrected_workbook_of_ordinary_saved_pages(pages, tmp_path):
-    assert main(["extract", str(pages), "-o", str(path := tmp_path / "sheet.xlsx")]) == 0
+    path = tmp_path / "sheet.xlsx"
+    assert main(["extract", str(pages), "-o", str(path)]) == 0
     book = openpyxl.load_workbook(path)
     first, second = (dict(zip(next(book.active.values), book.active[number], strict=True)) for number in (2, 3))
     first["volume"].value, first["pages"].value, first["journal"].value = 12.0, "3-4", None

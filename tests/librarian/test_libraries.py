@@ -40,7 +40,7 @@ LIBRARIES = {
 @misc{{a,
   howpublished = {{\url{{{URL.replace("&", chr(92) + "&")}}}}}}}
 @Comment{{jabref-meta: databaseType:bibtex;}}""",
-    "endnote.txt": f"Provider: X\n\nTY  - JOUR\nT1  - Mud\nUR  - http://dx.doi.org/{DOI}\nER  -\nTY - ELEC\nUR - {URL}\nER -",
+    "endnote.txt": f"From: X\nTY  - JOUR\nUR  - http://dx.doi.org/{DOI}\nER  -\nTY - ELEC\nUR - {URL}\nER -",
     "zotero.json": json.dumps(
         [
             {"id": "http://zotero.org/users/1/items/A", "type": "book", "note": f"DOI: {DOI}\nLCCN: 1"},

@@ -21,6 +21,7 @@ from support.crawling import DEADLINE, wait_until
 PAPERS = range(1, 19)
 DOIS = sorted(f"10.5555/{number}" for number in PAPERS)
 ROWS = sorted([*DOIS, "failed", "failed"])
+NOT_HELD_BACK = len(ROWS) - 2
 GZIP = {"postprocessing": ["scrapy.extensions.postprocessing.GzipPlugin"]}
 SPIDER = """
 from scrapy_webextract import spiders
@@ -76,7 +77,7 @@ class Project:
         assert "Traceback" not in done.stderr, done.stderr
         return done.stderr
 
-    def start(self, *more, watched="out.jsonl", rows=len(ROWS) - 2):
+    def start(self, *more, watched="out.jsonl", rows=NOT_HELD_BACK):
         """Returns once only the papers that are held back are missing."""
         process = subprocess.Popen(
             self.command(*more), cwd=self.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)

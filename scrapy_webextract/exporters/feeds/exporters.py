@@ -110,7 +110,8 @@ class CsvExporter(_TableExporter, CsvItemExporter):
             kwargs["encoding"] = "utf-8"
         self._separator = kwargs.get("join_multivalued", SEPARATOR)
         self._is_first = self._is_ours = True
-        super().__init__(file, **{"errors": "replace"} | kwargs)
+        kwargs.setdefault("errors", "replace")
+        super().__init__(file, **kwargs)
 
     def export_item(self, item: Any) -> None:
         self._is_ours = self._row(item) is not None
