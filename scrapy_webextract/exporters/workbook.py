@@ -54,7 +54,10 @@ class Sheet:
     def packed(self) -> bytes:
         if self.length:
             self._sheet.auto_filter.ref = f"A1:{get_column_letter(len(self.columns))}{self.length}"
-        self._book.save(file := io.BytesIO())
+        try:
+            self._book.save(file := io.BytesIO())
+        except Exception as error:  # openpyxl goes through temporary files, and lxml has its own errors for them
+            raise OSError(f"the workbook cannot be put together ({error})") from error
         return file.getvalue()
 
     def _append(self, values: Sequence[Any]) -> list[Any]:

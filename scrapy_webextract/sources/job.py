@@ -102,10 +102,9 @@ def _addresses_of(row: Row) -> list[Address]:
 def _finishes_its_input(row: Row) -> bool:
     if not (own := parse_address(_input_of(row))) or own.doi:
         return True
-    # A listing that had nothing to show may have more next time.
-    return _status_of(row) != "not_article" and own.identity in (
-        _identity(str(row.get(name))) for name in ("url", "asked")
-    )
+    # It may be a listing: one that had nothing to show, or that an earlier job could not read.
+    may_list = _status_of(row) == "not_article" or (_status_of(row) in UNREAD and "asked" not in row)
+    return not may_list and own.identity in (_identity(str(row.get(name))) for name in ("url", "asked"))
 
 
 def _matching_files(pattern: str, outputs: Collection[Path]) -> list[Path]:

@@ -126,6 +126,11 @@ def test_an_appended_retry_settles_the_failure_before_it(saved):
     assert addresses(saved(before + export((URL, f"{URL}3", "failed"), (URL, f"{URL}2", "ok")))) == BOTH
 
 
+def test_skip_tries_a_url_that_failed_again_since_it_may_be_a_listing(saved):
+    path = saved(export((URL, URL, "failed"), (DOI, f"{URL}1", "failed")))
+    assert [(entry.name, entry.has_row) for entry in read_job([DOI, URL], path).inputs] == [(URL, True)]
+
+
 def test_skip_takes_a_killed_crawls_export_cut_at_any_byte(saved):
     first = export((DOI, f"{URL}1", "ok")).encode()
     second = json.dumps({"input": URL, "url": URL, "status": "ok", "title": "茶\u2028", "a": [None, {"b": 0.5}]})

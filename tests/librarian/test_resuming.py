@@ -13,10 +13,12 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pytest
+import redis
 import rispy
 from library import BIN, QUICK, add_papers, contents, paper, redirect, run, setting_options
 from pybtex.database import parse_string
 from support.crawling import DEADLINE, wait_until
+from test_redis import redis_url  # noqa: F401 (a fixture)
 
 PAPERS = range(1, 19)
 DOIS = sorted(f"10.5555/{number}" for number in PAPERS)
@@ -220,7 +222,35 @@ def test_a_feed_that_was_edited_after_a_kill_is_kept(project, tmp_path):
     os.utime(export, (later := export.stat().st_mtime + 60, later))
     project.release()
     project.follow_advice(project.run("-o", "out.jsonl", code=2))
-    assert [outcome for outcome in outcomes(export) if outcome != "failed"] == sorted([*DOIS, "10.5555/99"])
+    assert_whole(tmp_path, ["out.jsonl"], ["10.5555/99"])
+
+
+def test_redis_workers_go_on_by_their_own_commands(project, server, redis_url, tmp_path):  # noqa: F811
+    project.settings |= {"SCHEDULER": "scrapy_redis.scheduler.Scheduler", "REDIS_URL": redis_url}
+    project.settings |= {"DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter"}
+    killed = project.start("-O", "out.jsonl")
+    wait_until(lambda: server.hits_on("/paper/11") and server.hits_on("/paper/18"))
+    idle = project.start(
+        "-O", "b.csv", "-s", "MAX_IDLE_TIME_BEFORE_CLOSE=600", "--logfile", "log", watched="log", rows=1
+    )
+    wait_until(lambda: "Every input was taken" in (tmp_path / "log").read_text())
+    killed.kill()
+    killed.wait()
+    assert "others are still at work" in project.run("-O", "out.jsonl", code=2)
+    idle.kill()
+    idle.wait()
+    project.release()
+    for name in ("b.csv", "out.jsonl"):
+        project.run("-O", name)
+    assert sorted(outcomes(tmp_path / "out.jsonl") + outcomes(tmp_path / "b.csv")) == ROWS
+    assert outcomes(tmp_path / "b.csv") == ["10.5555/11", "10.5555/18"]
+
+    (tmp_path / ".b.csv.journal").unlink()
+    project.follow_advice(project.run("-O", "b.csv", code=2))
+    assert len(outcomes(tmp_path / "b.csv")) == 2
+    redis.from_url(redis_url).flushall()
+    project.run("-O", "out.jsonl")
+    assert_whole(tmp_path, ["out.jsonl"])
 
 
 @pytest.mark.parametrize("library", ["library.bib", "library.xlsx"])

@@ -147,4 +147,9 @@ class WorkbookExporter(_TableExporter):
         self._sheet.add([value for _, value in cells], bool((self._row(item) or {}).get("doubts")))
 
     def finish_exporting(self) -> None:
-        self._file.write(self._sheet.packed())
+        try:
+            self._file.write(self._sheet.packed())
+        except OSError as error:
+            if not self._crawler:
+                raise
+            FeedGuard.of(self._crawler).failed(error)

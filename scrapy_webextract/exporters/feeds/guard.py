@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 FINISH_REASON = "webextract_feed_failed"
+_SELECTING_OPTIONS = ("item_classes", "item_filter", "item_processor", "batch_item_count")
 
 
 class FeedGuard:
@@ -78,6 +79,10 @@ class FeedGuard:
         stats = self._crawler.stats
         if any(name.startswith(("feedexport/failed_count/", "feedexport/conflicts/")) for name in stats.get_stats()):
             self.failure = self.failure or "see the errors above"
+        for slot in self.slots:
+            takes_all = not any(map(slot.feed_options.get, _SELECTING_OPTIONS))
+            if takes_all and slot.itemcount < stats.get_value("item_scraped_count", 0):
+                self.failure = self.failure or f"a {slot.format} feed lacks items, as the errors above say"
         if self.failure:
             stats.set_value("finish_reason", FINISH_REASON)
             stats.set_value("finish_reason_error", True)

@@ -17,7 +17,15 @@ PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous =
 CREATE TABLE IF NOT EXISTS rows (number INTEGER PRIMARY KEY AUTOINCREMENT, outcome TEXT, class TEXT, item TEXT);
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
 """
-_ENCODER = ScrapyJSONEncoder()
+
+
+class _Encoder(ScrapyJSONEncoder):
+    def default(self, o: Any) -> Any:
+        """A table takes values that JSON does not, and writes them as text."""
+        try:
+            return super().default(o)
+        except TypeError:
+            return o.decode(errors="replace") if isinstance(o, bytes) else str(o)
 
 
 class Journal:
@@ -69,7 +77,7 @@ class Journal:
                 "INSERT INTO rows VALUES (NULL, ?, ?, ?)",
                 outcome and json.dumps(outcome),
                 kind,
-                _ENCODER.encode(values),
+                _Encoder().encode(values),
             )
             self.touch()
 

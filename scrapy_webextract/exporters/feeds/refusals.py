@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -28,7 +28,7 @@ def check_feed(target: Target, job: Job, is_resumed: bool) -> None:
     elif is_read or (target.mode == "append" and not is_resumed):
         objection = _objection_to_appending(Target(target.uri, {**options, "mode": "append"}), is_list)
     if is_read and target.mode == "overwrite":
-        command = to_new_file(target) if objection else appending()
+        command = to_new_file(target) if objection else appending(target)
         raise ValueError(f"{path} is read by this crawl, and would be overwritten. Run instead:\n  {command}")
     if objection:
         raise ValueError(f"Rows cannot be added to {path}: {objection}. Run instead:\n  {to_new_file(target)}")
@@ -59,36 +59,47 @@ def changed_since(path: Path, journal: Path, command: str) -> ValueError:
     )
 
 
-def appending(*more: str) -> str:
+def appending(target: Target, *more: str) -> str:
     """This command with -o for -O."""
-    return _command(lambda word: _OVERWRITE.sub(_append_option, word), more)
+    words = _typed_words()
+    if not words or (target.mode != "append" and not any(map(_naming(target).match, words))):
+        return f'the same crawl, with "mode": "append" for that feed {shlex.join(more)}'.strip()
+    return _command([*(_OVERWRITE.sub(_append_option, word) for word in words), *more])
 
 
-def skipping(names: Sequence[str]) -> str:
+def skipping(target: Target, skip: Sequence[str]) -> str:
     """This command, going by what its export holds and not by its JOBDIR."""
-    return appending("-a", f"skip={','.join(names)}", "-s", "JOBDIR=")
+    return appending(target, "-a", f"skip={','.join([*skip, str(target.path)])}", "-s", "JOBDIR=")
 
 
 def to_new_file(target: Target) -> str:
-    path = target.path
-    assert path
-    typed = Path(target.uri).name
-    stem, dot, extensions = typed.partition(".")
+    assert target.path
+    typed = Path(target.uri)
+    stem, dot, extensions = typed.name.partition(".")
     names = (f"{stem}-{number}{dot}{extensions}" for number in count(2))
-    folders = (path.parent, Path(target.uri).parent)
+    folders = (target.path.parent, typed.parent)
     name = next(name for name in names if not any(os.path.lexists(folder / name) for folder in folders))
-    written = re.compile(rf"\A(-[oO]|--(?:overwrite-)?output=)?{re.escape(target.uri)}(:\w+)?\Z")
-    if not any(map(written.match, sys.argv)):
-        return f"the same crawl with a feed of another name, such as {name}"
-    new = target.uri.removesuffix(typed) + name
-    return _command(lambda word: written.sub(lambda found: f"{found[1] or ''}{new}{found[2] or ''}", word))
+    naming, words = _naming(target), _typed_words()
+    if not any(map(naming.match, words)):
+        return f"the same crawl, with a feed of another name, such as {name}"
+    uri = target.uri.removesuffix(typed.name) + name
+    return _command([naming.sub(lambda found: f"{found[1] or ''}{uri}{found[2] or ''}", word) for word in words])
+
+
+def _naming(target: Target) -> re.Pattern[str]:
+    return re.compile(rf"\A(-[oO]|--(?:overwrite-)?output=)?{re.escape(target.uri)}(:\w+)?\Z")
 
 
 def _append_option(found: re.Match[str]) -> str:
     return "-o" if found[0] == "-O" else "--output"
 
 
-def _command(change: Callable[[str], str], more: Sequence[str] = ()) -> str:
-    program = "scrapy" if "scrapy" in Path(sys.argv[0]).parts[-2:] else sys.argv[0]
-    project = [f"{name}={os.environ[name]}" for name in ("SCRAPY_PROJECT",) if name in os.environ]
-    return shlex.join([*project, program, *map(change, sys.argv[1:]), *more])
+def _typed_words() -> list[str]:
+    """Those after `scrapy`, which takes its command's name out of sys.argv. Empty if a script runs the crawl."""
+    words = sys.orig_argv[-len(sys.argv) :]
+    return words if {"crawl", "runspider"} & set(words) else []
+
+
+def _command(words: Sequence[str]) -> str:
+    project = os.environ.get("SCRAPY_PROJECT")
+    return shlex.join([*([f"SCRAPY_PROJECT={project}"] if project else []), "scrapy", *words])

@@ -16,6 +16,7 @@ from scrapy import Spider, signals
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, apply_uri_params
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 
+from scrapy_webextract.exporters import format_of
 from scrapy_webextract.exporters.feeds import refusals
 from scrapy_webextract.exporters.feeds.files import Target
 from scrapy_webextract.exporters.feeds.guard import FeedGuard
@@ -50,7 +51,8 @@ def _targets(spider: Spider) -> Iterator[Target]:
             name = apply_uri_params(str(uri), {"name": spider.name, **vars(spider)})
         except KeyError:
             continue
-        yield Target(name, feed_complete_default_values_from_settings(options, spider.settings, name))
+        options = {"format": format_of(name), **options}
+        yield Target(name, feed_complete_default_values_from_settings(options, spider.settings))
 
 
 class _Run:
@@ -90,7 +92,7 @@ class _Run:
         for path, target in written.items():
             refusals.check_feed(target, job, is_resumed=str(path) in journal.get("feeds", {}))
         for path, target in written.items():
-            command = refusals.appending() if rounds else refusals.skipping([*skip, str(path)])
+            command = refusals.appending(target) if rounds else refusals.skipping(target, skip)
             is_open = target.mode == "append" and journal.start_of(path) is not None
             if is_open and journal.path and path.stat().st_mtime > journal.get("time") + _CLOCK_SLACK:
                 raise refusals.changed_since(path, journal.path, command)
