@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from scrapy_webextract.core.text.markdown import escaped
+from scrapy_webextract.core.text.markdown import escaped_line
 from scrapy_webextract.exporters.reference import Reference, one_line
 from scrapy_webextract.exporters.writer import Row, Writer
 
@@ -25,7 +25,7 @@ class MarkdownWriter(Writer):
         if row["status"] != "ok":
             return ""
         record = (f"{name}: {_yaml(value)}\n" for name, value in row.items() if name not in _NOT_IN_FRONT_MATTER)
-        title = escaped(one_line(row["title"])).replace("#", r"\#")
+        title = escaped_line(one_line(row["title"]))
         parts = [f"---\n{''.join(record)}---", title and f"# {title}", row["body"]]
         if row["references"]:
             entries = (f"{number}. {_entry(entry)}" for number, entry in enumerate(row["references"], 1))
@@ -78,7 +78,5 @@ def _yaml(value: object) -> str:
 
 
 def _entry(entry: Row) -> str:
-    text = re.sub(
-        r"\A(?:[-+#=]|[0-9]+[.)])", lambda found: f"{found[0][:-1]}\\{found[0][-1]}", escaped(one_line(entry["text"]))
-    )
+    text = escaped_line(one_line(entry["text"]))
     return f"{text} <https://doi.org/{quote(entry['doi'], safe='/:;()', errors='replace')}>" if entry["doi"] else text

@@ -52,7 +52,7 @@ class Sheet:
         self.length = min(self.length, length)
 
     def packed(self) -> bytes:
-        if self.length:
+        if self.columns:
             self._sheet.auto_filter.ref = f"A1:{get_column_letter(len(self.columns))}{self.length}"
         try:
             self._book.save(file := io.BytesIO())

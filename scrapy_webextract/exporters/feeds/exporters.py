@@ -147,9 +147,11 @@ class WorkbookExporter(_TableExporter):
         self._sheet.add([value for _, value in cells], bool((self._row(item) or {}).get("doubts")))
 
     def finish_exporting(self) -> None:
+        guard = self._crawler and FeedGuard.of(self._crawler)
         try:
-            self._file.write(self._sheet.packed())
+            if not (guard and guard.failed() and isinstance(self._file, FeedFile)):  # which then keeps the old one
+                self._file.write(self._sheet.packed())
         except OSError as error:
-            if not self._crawler:
+            if not guard:
                 raise
-            FeedGuard.of(self._crawler).failed(error)
+            guard.failed(error)
