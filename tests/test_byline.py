@@ -6,7 +6,7 @@ from scrapy_webextract.core.fields.byline_markup import Byline
 from scrapy_webextract.core.page import Document, build_page
 from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names
 from scrapy_webextract.core.text.dates import DateReader
-from scrapy_webextract.core.text.names import same_person, usual_form
+from scrapy_webextract.core.text.names import is_institution, same_person, split_name, usual_form
 
 
 def names(markup, language="en"):
@@ -66,6 +66,111 @@ def test_other_languages(language, markup, expected):
     assert names(markup, language) == expected
 
 
+LONG_TAIL = """
+en | Ada Quill, FRACGP, Tom Reed MBBS FRCP Jack Ma | Ada Quill; Tom Reed; Jack Ma
+en | Phil Van Dam and Nat Reed | Phil Van Dam; Nat Reed
+en | Quill, Ada and Reed, Tom | Ada Quill; Tom Reed
+en | QUILL, Ada; ORTEGA IBARRA, Ana Luz | Ada QUILL; Ana Luz ORTEGA IBARRA
+en | Quill, Ada, Tom Reed, and Mei Lin | Ada Quill; Tom Reed; Mei Lin
+en | Quill, Ada, Reed, Tom B., Lin, Mei | Ada Quill; Tom B. Reed; Mei Lin
+en | Quill, Ada, 1950- author. | Ada Quill
+en | Quill, Ada, 1950-2011, editor; Reed, Tom, author | Ada Quill; Tom Reed
+en | Lin, M | M. Lin
+en | McKay R, van der Molen JW, Ortega Ibarra L, Reed MA | R. McKay; J. W. van der Molen; L. Ortega Ibarra; M. A. Reed
+en | Ortega Ibarra, L., Reed, M.D., Quill, J.-P. | L. Ortega Ibarra; M. D. Reed; J.-P. Quill
+en | Wei LI, Yan XU, Jean ROY | Wei LI; Yan XU; Jean ROY
+en | Brandt, Walter, Jr.; Molen, Saskia van der | Walter Brandt Jr.; Saskia van der Molen
+en | Ada Quill, null, $author.firstName $author.lastName, {{ author.name }} | Ada Quill
+en | null Sutarmi; Tom Reed undefined | Sutarmi; Tom Reed
+en | Ada Quillᵃ, Tom Reed①, Mei Lin¹² | Ada Quill; Tom Reed; Mei Lin
+en | Interview by Ada Qu&shy;ill | Ada Quill
+en | Ada Quill, Political Correspondent | Ada Quill
+en | Author: Ada Quill. Major Professor: Tom Reed | Ada Quill
+en | Ada Quill; supervised by Tom Reed | Ada Quill
+en | Pieter ’t Hart, Khalid Al Mansoori, Kim In Soo | Pieter ’t Hart; Khalid Al Mansoori; Kim In Soo
+en | Ada Quill and Tidal Flats Study Group | Ada Quill; Tidal Flats Study Group
+en | Tidal Flats Consortium and Ada Quill | Tidal Flats Consortium; Ada Quill
+en | Council for Dunes and Tides (CDT), Ada Quill | Council for Dunes and Tides (CDT); Ada Quill
+en | Ministry of Ports, Canals and Inland Waters; Ada Quill | Ministry of Ports, Canals and Inland Waters; Ada Quill
+en | Ada Quill, on behalf of the TIDE-21 Study Group | Ada Quill; TIDE-21 Study Group
+en | Dunes &amp; Tides Committee | Dunes & Tides Committee
+en | <b>Quill</b> A.B., <b>Reed</b> T. | A. B. Quill; T. Reed
+en | by quill_1984 | quill_1984
+de | Univ.-Prof. Dr. med. habil. Ute Kranz und Dipl.-Ing. Jan Ahlen | Ute Kranz; Jan Ahlen
+de | Analyse von Ute Kranz | Ute Kranz
+de | Kranz, Ute [VerfasserIn] | Ute Kranz
+cs | doc. MUDr. Hana Malá, Ph.D., Mgr. Jiří Brod, CSc. | Hana Malá; Jiří Brod
+tr | Dr. Öğr. Üyesi Elif KAYA, Arş. Gör. Can DEMİR, Doç.Dr. Ali Su | Elif KAYA; Can DEMİR; Ali Su
+id | Dr. Ir. Budi Raharjo, S.T., M.Eng., Suparmi, S.Pd., M.Pd. | Budi Raharjo; Suparmi
+id | Suparmi, Dian Lestari, Wagiyo | Suparmi; Dian Lestari; Wagiyo
+es | José Luna y Bravo, María de la Vega Soto y Ana Ruiz | José Luna y Bravo; María de la Vega Soto; Ana Ruiz
+es | Gómez Ibarra, Ana Luz | Ana Luz Gómez Ibarra
+es | JUAN SOTO Y ANA RUIZ | JUAN SOTO; ANA RUIZ
+pt | Reis Júnior, Ilda Maria de; Ana Costa e Silva | Ilda Maria de Reis Júnior; Ana Costa e Silva
+ru | Зуева А. П., Ильин П.С. | А. П. Зуева; П. С. Ильин
+ru | Зуева А.П. Ильин П.С. | А. П. Зуева; П. С. Ильин
+ru | Зуева Анна Петровна, Орлов Пётр | Анна Петровна Зуева; Пётр Орлов
+hu | Szerzők: Bodnár Éva és Dr. Halász Gábor | Bodnár Éva; Halász Gábor
+vi | PGS.TS. Lê Văn Dan và Đỗ Thị Mai | Lê Văn Dan; Đỗ Thị Mai
+fa | نویسندگان: دکتر مریم کاظمی و رضا نوری؛ سارا امینی | مریم کاظمی; رضا نوری; سارا امینی
+ar | بقلم: د. سلمى الخطيب ومحمد وليد حسن | سلمى الخطيب; محمد وليد حسن
+th | สมชาย ใจดี และสมศรี มีสุข | สมชาย ใจดี; สมศรี มีสุข
+ja | 山田, 太郎; 佐々木, 花子 | 山田 太郎; 佐々木 花子
+ja | 山田太郎・佐藤花子・ジョン・スミス | 山田太郎; 佐藤花子; ジョン・スミス
+en | 山田 太郎, 佐藤 花子 | 山田 太郎; 佐藤 花子
+ko | 김민수·이서연기자 | 김민수; 이서연
+zh | 记者林晓岚报道 | 林晓岚
+zh | 青川日报林晓岚 | 林晓岚
+zh | 文/林晓岚 图/何磊 | 林晓岚
+zh | 林晓岚/文 何磊/摄 | 林晓岚
+zh | 作者：何 磊：青川 | 何磊; 青川
+zh | 何 磊 王 芳 林晓岚 | 何磊; 王芳; 林晓岚
+zh | 作者：海边的卡夫 一审：何磊 | 海边的卡夫
+"""
+
+
+@pytest.mark.parametrize("case", LONG_TAIL.strip().splitlines())
+def test_bylines_of_small_journals_and_catalogues(case):
+    language, markup, expected = case.split(" | ")
+    assert names(markup, language) == expected.split("; ")
+
+
+def test_a_role_after_a_name_is_that_name_s_alone():
+    found = split_names("Quill, Ada, 1950-2011, editor; Tom Reed (ed.), Mei Lin", DateReader("en", None))
+    assert [(bool(name.trailer & NOT_AUTHORS), name.label) for name in found] == [(True, 0), (True, 0), (False, 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "given", "family"),
+    [
+        ("Ana Luz Ortega Ibarra", "en", "Ana Luz", "Ortega Ibarra"),
+        ("Juan Carlos Ibarra", "es", "Juan Carlos", "Ibarra"),
+        ("María del Carmen Ruiz Soto", "es", "María del Carmen", "Ruiz Soto"),
+        ("José Luna y Bravo", "es", "José", "Luna y Bravo"),
+        ("João Pedro Reis Filho", "pt", "João Pedro", "Reis Filho"),
+        ("Marieke Van Dam", "en", "Marieke", "Van Dam"),
+        ("Pieter ’t Hart", "en", "Pieter", "’t Hart"),
+        ("ZHANG Wei", "en", "Wei", "ZHANG"),
+        ("Jean Luc LE GOFF", "fr", "Jean Luc", "LE GOFF"),
+        ("AJ Quill", "en", "AJ", "Quill"),
+        ("Lê Văn Dan", "en", "Văn Dan", "Lê"),
+        ("Mai Nguyen", "vi", "Mai", "Nguyen"),
+        ("Bodnár Éva", "hu", "Éva", "Bodnár"),
+        ("Éva Bodnár", "hu", "Éva", "Bodnár"),
+        ("山田 太郎", "ja", "太郎", "山田"),
+        ("山田太郎", "ja", None, "山田太郎"),
+        ("남궁민수", "ko", "민수", "남궁"),
+    ],
+)
+def test_given_and_family_name(name, language, given, family):
+    assert split_name(name, "", language) == (given, family)
+
+
+def test_an_institution_is_where_authors_work():
+    assert all(map(is_institution, ["Quay University", "Dune Labs Inc.", "Ege Üniversitesi", "青川大学附属医院"]))
+    assert not any(map(is_institution, ["Quay University Tide Group", "Tidal Consortium", "Ada Quill", "王学会"]))
+
+
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
@@ -74,6 +179,13 @@ def test_other_languages(language, markup, expected):
         ("Quill, M.D.", "M. D. Quill"),
         ("Ada Quill, MD", "Ada Quill"),
         ("林, 晓岚", "林晓岚"),
+        ("Quill, A. B. (Ada Bea), 1950-2011, author", "A. B. Quill"),
+        ("Quill, Dr. Ada", "Ada Quill"),
+        ("Brandt, Jr., Walter", "Walter Brandt Jr."),
+        ("Prof. Dr. Ute Kranz, M.Sc.", "Ute Kranz"),
+        ("Suparmi, S.Pd., M.Pd.", "Suparmi"),
+        ("Suparmi, Suparmi", "Suparmi Suparmi"),
+        ("Suparmi, -", "Suparmi"),
     ],
 )
 def test_usual_form(written, expected):
@@ -101,10 +213,40 @@ def test_a_list_is_read_back(people, separator):
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(
     st.lists(
-        st.sampled_from(["Ada", "van", "by", "Jr.", "MD", "Group", "the", "记者", "林", "2019", "\x1f", *",;.:@ -'"])
+        st.sampled_from(
+            [
+                "Ada",
+                "van",
+                "by",
+                "Jr.",
+                "MD",
+                "Group",
+                "the",
+                "记者",
+                "林",
+                "2019",
+                "\x1f",
+                "Dr.",
+                "J.",
+                "and",
+                "y",
+                "null",
+                *",;.:@ -'(&",
+            ]
+        )
         | st.text(max_size=3)
     )
 )
 def test_names_lie_within_any_text(pieces):
     text = "".join(pieces)
     assert all(0 <= name.start < name.end <= len(text) for name in split_names(text, DateReader("en", None)))
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(
+    st.lists(st.sampled_from(["Ada", "van", "Jr.", "MD", "Dr.", "J.", "LI", "林", "1950-", "null", *",., ()·"])),
+    st.sampled_from(["en", "es", "zh", "hu"]),
+)
+def test_a_name_s_parts_come_from_the_name(pieces, language):
+    name = usual_form("".join(pieces))
+    assert set("".join(filter(None, split_name(name, "", language)))) <= {*name, *". "}

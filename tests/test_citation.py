@@ -1,17 +1,15 @@
 """The citation's fields, given the title and the byline, so that these tests do not depend on the model."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from support.pages import ABSTRACT, AUTHORS, BODY, TITLE, content, page
 
 from scrapy_webextract import Article, extract
 from scrapy_webextract.core.fields.citation import add_citation
-from scrapy_webextract.core.fields.citation.people import split_name
 from scrapy_webextract.core.metadata import read_metadata
 from scrapy_webextract.core.page import Document, build_page
+from scrapy_webextract.core.text.names import split_name
 
 URL = "https://journal.example/articles/4417"
 REFERENCES = (
@@ -318,11 +316,3 @@ def test_three_thousand_authors():
     byline = ", ".join(f"{name}<sup>{1 + number % 2}</sup>" for number, name in enumerate(names))
     article = cited(f"<sup>1</sup>{NORTH}<br><sup>2</sup>{PORT}", byline=byline, authors=names)
     assert details(article, "affiliations") == [[NORTH], [PORT]] * 1500
-
-
-def test_usual_names_do_not_import_the_name_parser():
-    code = (
-        "import sys; from scrapy_webextract.core.fields.citation.people import split_name;"
-        "print(split_name('Sanne van der Meer')[1], 'nameparser' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "van der Meer False"

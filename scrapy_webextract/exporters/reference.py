@@ -10,8 +10,8 @@ from itertools import count
 from typing import Any, NamedTuple, cast, get_args
 
 from scrapy_webextract.core.article import WorkType
-from scrapy_webextract.core.fields.citation.people import split_name
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.names import split_name
 from scrapy_webextract.exporters.writer import Earlier, Row, Writer
 from scrapy_webextract.sources.library import Work
 from scrapy_webextract.sources.statuses import is_citable

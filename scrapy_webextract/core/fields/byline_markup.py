@@ -7,7 +7,8 @@ from scrapy_webextract.core.label.hints import HINTS, names_of, read_names
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK, SUB, SUP
 from scrapy_webextract.core.text import tokens
-from scrapy_webextract.core.text.bylines import EDGE, HAS_CJK
+from scrapy_webextract.core.text.bylines import EDGE
+from scrapy_webextract.core.text.scripts import has_cjk
 from scrapy_webextract.core.text.words import Phrases, words
 
 UNFINISHED = Phrases("unfinished")
@@ -67,7 +68,7 @@ def _is_edge(before: Node, after: Node, words_before: int, words_after: list[str
         return True
     if _is_apart(before) != _is_apart(after):
         return True
-    if len(words_after[0]) > 1 and HAS_CJK.search(words_after[0]):
+    if len(words_after[0]) > 1 and has_cjk(words_after[0]):
         return (
             before.parent is not after.parent
             or before.attrs.get("class") == after.attrs.get("class")

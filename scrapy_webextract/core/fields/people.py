@@ -15,7 +15,8 @@ from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, LINK
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names
-from scrapy_webextract.core.text.names import HAN, is_chinese_name, is_group, name_key, name_parts
+from scrapy_webextract.core.text.names import is_chinese_name, is_group, name_key, name_parts
+from scrapy_webextract.core.text.scripts import HAN_RUN
 from scrapy_webextract.core.text.words import CUES, table
 from scrapy_webextract.core.text.words import words as word_list
 
@@ -95,7 +96,7 @@ def name_features(labelling: Labelling, name: str) -> dict[str, float]:
 
 def _is_chinese_word(name: Name, inherited: int, claimed_keys: Container[str], text: str) -> bool:
     """Chinese has no capitals to tell names by, so one needs a family name, a label or a tag."""
-    if not HAN.fullmatch(name.text):
+    if not HAN_RUN().fullmatch(name.text):
         return name.text.lower().endswith((".com", ".cn", ".net"))
     if name.text[0] in table("names")["magnitudes"] and text[name.start - 1 : name.start].isdigit():  # part of a number
         return True

@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scrapy_webextract.core.article import AuthorDetails
 from scrapy_webextract.core.metadata import Metadata, clean, texts
-from scrapy_webextract.core.text import UNSPACED
 from scrapy_webextract.core.text.identifiers import find_orcid
-from scrapy_webextract.core.text.names import bare_word, is_group, name_key, name_parts, same_person
-from scrapy_webextract.core.text.words import words
-
-if TYPE_CHECKING:
-    from nameparser import Parser
+from scrapy_webextract.core.text.names import name_key, name_parts, same_person, split_name
 
 _NAME_TAGS = ("citation_author", "bepress_citation_author")
 _AFFILIATION_TAGS = (
@@ -22,13 +16,7 @@ _AFFILIATION_TAGS = (
     "citation_author_affiliation",
     "bepress_citation_author_institution",
 )
-_UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af]")
-_SHORT_HAN = re.compile("[\u4e00-\u9fff]{2,3}")
-_PUNCTUATED = re.compile(r'[,(“"]')
-_SUFFIXES = words("names", "generations")
-_PARTICLES = words("names", "particles")
 _MOST_NAMESAKES = 20
-_LONGEST_NAME = 120
 
 
 @dataclass
@@ -58,35 +46,6 @@ def describe_authors(names: list[str], metadata: Metadata, language: str, in_scr
     for author, family in zip(details, families, strict=True):
         author["given"], author["family"] = split_name(author["name"], family, language)
     return details
-
-
-def split_name(name: str, stated_family: str = "", language: str = "") -> tuple[str | None, str | None]:
-    """Given names, middle ones included, and family name. The page knows a double family name best."""
-    if len(name) > _LONGEST_NAME or is_group(name):
-        return None, None
-    if stated_family and name.endswith(" " + stated_family):
-        return name.removesuffix(stated_family).strip(), stated_family
-    if language == "zh" and _SHORT_HAN.fullmatch(name) and name[:2] not in words("citation", "two_character_families"):
-        return name[1:], name[0]
-    parts = name.split()
-    # Most names need no parser, which costs more than the rest of a news story's citation.
-    if parts and not (_UNSPACED.search(name) or _PUNCTUATED.search(name) or bare_word(parts[-1]) in _SUFFIXES):
-        last = (
-            len(parts) - 1 - (len(parts) > 2 and len(parts[-1].rstrip(".")) == 1)
-        )  # a second family name cut to its initial
-        start = next((at for at, part in enumerate(parts[1:last], 1) if part.lower() in _PARTICLES), last)
-        return " ".join(parts[:start]) or None, " ".join(parts[start:])
-    parsed = _parser(language == "zh").parse(name)
-    given = " ".join(filter(None, (parsed.title, parsed.given, parsed.middle)))
-    return (given or None, parsed.family) if parsed.family else (None, name)
-
-
-@cache
-def _parser(is_chinese: bool) -> "Parser":
-    """Only a page's language tells a Chinese name from a Japanese one."""
-    from nameparser import Parser, locales, parser_for  # slow to import
-
-    return parser_for(locales.ZH) if is_chinese else Parser()
 
 
 def _tagged(metadata: Metadata) -> list[Person]:
