@@ -47,8 +47,8 @@ def run(arguments: Namespace) -> bool:
 
 @contextmanager
 def _results(sources: Sources, options: Options, arguments: Namespace) -> Iterator[Results]:
-    is_little = sources.count is not None and sources.count <= _FEW_PAGES and not sources.has_urls
-    if not arguments.render and (sources.count == 1 or (is_little and not arguments.jobs)):
+    is_little = sources.count is not None and sources.count <= _FEW_PAGES
+    if not (arguments.render or sources.has_urls) and (sources.count == 1 or (is_little and not arguments.jobs)):
         yield ((source, _extract(source, options)) for source in sources)
         return
     from scrapy_webextract.cli.parallel import extract_side_by_side  # with asyncio, too slow to import for one page

@@ -145,6 +145,7 @@ def test_urls(server, extracted, tmp_path):
     rows = extracted(*urls, "--jobs", 1, code=1)
     assert [row["status"] for row in rows] == ["ok", "blocked", "failed", "failed", "failed"]
     assert (rows[0]["input"], rows[0]["url"]) == (urls[0], server.url("/paper"))
+    assert extracted(urls[0]) == rows[:1]
 
 
 def test_render_runs_a_files_scripts_but_loads_nothing(server, tmp_path, extracted):
