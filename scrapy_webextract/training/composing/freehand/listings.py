@@ -2,7 +2,7 @@
 
 from html import escape
 
-from scrapy_webextract.training.composing.hand import Hand
+from scrapy_webextract.training.composing.freehand.hand import Hand
 from scrapy_webextract.training.examples import Expected
 
 

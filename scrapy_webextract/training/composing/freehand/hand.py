@@ -1,56 +1,20 @@
-"""The material of composed pages, and the habits of one page's imagined maker."""
+"""The habits of one page's imagined maker."""
 
 import random
-import re
-from collections import defaultdict
-from dataclasses import dataclass, field
 from datetime import date, timedelta
 from html import escape
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from babel.dates import format_date, get_date_format
 
 from scrapy_webextract.core.text import tokens
-from scrapy_webextract.core.text.languages import guess_language
-from scrapy_webextract.core.text.names import is_chinese_name, is_group, usual_form
 from scrapy_webextract.core.text.words import table
-from scrapy_webextract.training.examples import Example
+from scrapy_webextract.training.composing.stock import Stock, Text
 
 Choice = TypeVar("Choice")
 _LABELS = table("composing")
-_PERSON = re.compile(r"[A-Z][^\W\d]{0,15}\.? (?:[^\W\d]{1,12}\.? ){0,2}[A-Z][^\W\dA-Z]{1,20}")
-_LEAST_TEXTS, _ENOUGH_TEXTS = 3, 15
-_LEAST_NAMES = 12
-
-
-class Text(NamedTuple):
-    title: str
-    abstract: str | None  # of a paper
-    paragraphs: list[str]
-
-
-@dataclass
-class Stock:
-    fold: int
-    language: str
-    texts: list[Text] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
-
-
-def gather_stock(examples: list[Example]) -> list[Stock]:
-    texts: dict[tuple[int, str], list[Text]] = defaultdict(list)
-    names: dict[tuple[int, bool], set[str]] = defaultdict(set)
-    for gold in (example.expected for example in examples):
-        abstract = None if "lead" in gold else gold.get("abstract")
-        paragraphs = [line for line in map(str.strip, (gold.get("body") or "").splitlines()) if line]
-        language = guess_language(abstract or max(paragraphs, key=len, default=""))
-        if gold.get("title") and language in _LABELS["languages"]:
-            texts[gold["fold"], language].append(Text(gold["title"], abstract, paragraphs))
-        for name in map(usual_form, (gold.get("author") or ())[:8]):
-            if is_chinese_name(name) or (_PERSON.fullmatch(name) and not is_group(name)):
-                names[gold["fold"], is_chinese_name(name)].add(name)
-    stocks = (Stock(*key, own, sorted(names[key[0], key[1] == "zh"])) for key, own in sorted(texts.items()))
-    return [stock for stock in stocks if len(stock.texts) >= _LEAST_TEXTS and len(stock.names) >= _LEAST_NAMES]
+_ENOUGH_TEXTS = 15
+LANGUAGES = _LABELS["languages"]
 
 
 class Hand:

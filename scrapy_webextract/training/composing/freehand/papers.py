@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from scrapy_webextract.training.composing.hand import Hand
+from scrapy_webextract.training.composing.freehand.hand import Hand
 from scrapy_webextract.training.examples import Expected
 
 _SENTENCE_END = re.compile(r"(?<=[a-z]\.) (?=[A-Z])|(?<=。)(?=.)")

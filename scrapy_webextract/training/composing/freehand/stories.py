@@ -3,7 +3,7 @@
 from html import escape
 from itertools import pairwise
 
-from scrapy_webextract.training.composing.hand import Hand
+from scrapy_webextract.training.composing.freehand.hand import Hand
 from scrapy_webextract.training.examples import Expected
 
 
@@ -39,8 +39,13 @@ def story(hand: Hand) -> tuple[str, Expected]:
     content = "".join(
         (*above, hand.title(text.title), *below, hand.choose(prose, hand.box("body", prose, "div")), *after)
     )
-    expected = {"title": text.title, "author": authors or None, "date": [hand.day.isoformat()] if has_date else None}
-    return content, expected | {"kind": "article", "abstract": None, "body": "\n\n".join(paragraphs)}
+    expected: Expected = {
+        "title": text.title,
+        "author": authors or None,
+        "date": [hand.day.isoformat()] if has_date else None,
+    }
+    expected |= {"abstract": None, "body": "\n\n".join(paragraphs)}
+    return content, expected | {"kind": "article", "work_type": "web-article"}
 
 
 def _interrupted(hand: Hand, paragraphs: list[str]) -> str:
