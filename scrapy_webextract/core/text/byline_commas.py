@@ -13,6 +13,7 @@ from scrapy_webextract.core.text.names import (
     is_group,
     is_honorific,
     is_initials,
+    is_institution,
     is_plain,
 )
 from scrapy_webextract.core.text.scripts import has_cjk, is_han
@@ -20,7 +21,7 @@ from scrapy_webextract.core.text.scripts import has_cjk, is_han
 _COMMAS: Final = (",", "،", "，")
 _NUMBER_IN_NAME: Final = re.compile(r"(?:[ -][0-9]{2,4}|-[0-9]) ")  # "COVID-19 Study Group"
 _MORE_TOPICS: Final = re.compile(r"(?:, [A-Z]\w+){1,3},? (?:and|&) [A-Z]\w+(?: [A-Z]\w+)?(?= ?(?:[;,.(\x1f]|$))")
-_YEAR_AFTER: Final = re.compile(r"[ ,.\x1f]{1,4}\(?[0-9]{4}")
+_YEAR_AFTER: Final = re.compile(r"[ ,.\x1f]{1,4}(?:\([0-9]{4}\)|[0-9]{4}[-–])")
 
 
 def joined(text: str, parts: list[Part], language: str) -> list[Part]:
@@ -100,9 +101,14 @@ class _Chain:
 
     def names(self) -> list[Part]:
         names: list[Part] = []
-        position = 0
+        position, is_in_address = 0, False
         while position < len(self._parts):
             part, end = self._parts[position], position + 1
+            is_before_initials = end < len(self._parts) and _is_initials(self._words[end])
+            if is_in_address and len(self._words[position]) == 1 and not is_before_initials:  # a town or country
+                position += 1
+                continue
+            is_in_address = is_in_address or is_institution(self._written[position])
             has_generation = self._is_generation(end)
             if end + has_generation < len(self._parts) and self.is_inverted(position, end + has_generation):
                 end += has_generation + 1
@@ -151,9 +157,11 @@ class _Chain:
             return is_regular or (self._families[first] and is_one_word and (first == 0 or self._language != "id"))
         if self._families[0]:
             return is_one_word or self._is_among_pairs or self._language != "id"
+        if not self._parts[1].whole or any(is_initials(word) for word in self._words[0]):
+            return False
         is_marked = self._written[0].isupper() and not self._written[1].isupper()
         is_catalogued = is_one_word and _YEAR_AFTER.match(self._text, self._parts[1].end) is not None
-        is_caseless = self._language == "fa" and is_one_word
+        is_caseless = is_one_word and "،" in self._text and "؛" in self._text
         return len(self._words[0]) < 5 and (self._is_among_pairs or is_marked or is_catalogued or is_caseless)
 
     def _is_inverted_cjk(self, family: list[str], given: list[str]) -> bool:

@@ -53,7 +53,7 @@ class _Word:
         self.is_stop = bool(self.cues & _ENDS_A_NAME) or low in words("names", "controls")
         is_listed = self.is_honorific or self.is_degree or self.is_particle or self.is_conjunction or self.is_stop
         self.ends_sentence = text.find(".") == len(text) - 1 > 2 and not (is_listed or low in GENERATIONS)
-        self.is_plain = self.is_capital and not (is_listed or self.ends_sentence or text[0] == "و")
+        self.is_plain = self.is_capital and not (is_listed or self.ends_sentence or low == "for" or text[0] == "و")
 
 
 @lru_cache(maxsize=8192)
@@ -78,6 +78,12 @@ def _reads_as_a_title(written: list[_Word]) -> bool:
     return 2 * sum(long) >= len(long) and not (
         written[-1].cues & _POSTS and written[-1].low not in ("staff", "editors")
     )
+
+
+def _opens_line(word: _Word) -> bool:
+    """A label, a conjunction or a footnote's letter before a group's name."""
+    is_small = word.text == "the" or (len(word.text) == 1 and word.text.islower())
+    return is_small or word.is_conjunction or bool(word.cues & CUES["by author"])
 
 
 class _Piece:
@@ -129,9 +135,7 @@ class _Piece:
             bits, length = NAME_WORDS.opening(lowered[position : position + 4])
             if bits & NAME_WORDS["group_leads"] and position + length < len(lowered):
                 start = max(start, position + length)
-            elif (position == 0 and (word.cues & BY or word.is_conjunction or word.text == "the")) or (
-                word.is_conjunction and self._is_person(start, position)
-            ):
+            elif (position == 0 and _opens_line(word)) or (word.is_conjunction and self._is_person(start, position)):
                 start = max(start, position + 1)
         return start
 
@@ -228,7 +232,7 @@ class _Piece:
             return False
         last, following = self._words[end - 1], self._words[end]
         if last.ends_sentence:
-            return end - first > 1 or (self._before == "," and len(last.low) > 3)
+            return end - first > 1 or (self._before == "," and len(last.low) > 3 and not following.is_initials)
         if last.is_degree and not following.is_degree and end - first > 2:
             return True
         # "Иванов И. И. Петров П. П."

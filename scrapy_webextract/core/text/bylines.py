@@ -147,6 +147,8 @@ def _labelled(text: str, parts: list[Part]) -> list[Name]:
     label, is_fresh = 0, False
     for part in parts:
         if not part.cues:
+            if names and not is_fresh and _is_control(text, names[-1], part):
+                continue
             names.append(Name("", part.start, part.end, label, 0, part.whole, is_fresh))
             is_fresh = False
             continue
@@ -160,6 +162,12 @@ def _labelled(text: str, parts: list[Part]) -> list[Name]:
             continues_label = is_fresh and label & NOT_AUTHORS and part.cues & BY  # "Edited" and "by"
             label, is_fresh = part.cues | (label if continues_label else 0), True
     return names
+
+
+def _is_control(text: str, name: Name, part: Part) -> bool:
+    """A small word after a proper name, such as "mail", is no user's name."""
+    word = text[part.start : part.end]
+    return word.islower() and word.isalpha() and text[name.start].isupper()
 
 
 def _only_trails(text: str, name: Name, part: Part) -> bool:
@@ -178,7 +186,9 @@ def _could_be_name(name: str) -> bool:
     """Letters after a name that found no family name to join are degrees."""
     parts = name.split()
     is_letters = len(name) < 2 or all(is_degree(part) or is_initials(part) for part in parts) or is_degree(name)
-    return not is_letters and not all(part in words("names", "leftovers") for part in parts)
+    return not (is_letters or name.lower() in words("languages", "en")) and not all(
+        part in words("names", "leftovers") for part in parts
+    )
 
 
 def _in_usual_form(names: list[Name]) -> list[Name]:

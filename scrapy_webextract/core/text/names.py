@@ -40,7 +40,7 @@ def _listed_words() -> frozenset[str]:
     others = "groups controls conjunctions honorifics degrees particles generations leftovers"
     lists = [*[table("cues")[key] for key in cues.split()], *[table("names")[key] for key in others.split()]]
     longest = [max(phrase.split(), key=len) for phrases in lists for phrase in phrases]
-    return frozenset([word for word in tokens(" ".join(longest)) if len(word) > 1])
+    return frozenset([word for word in tokens(" ".join(longest)) if len(word) > 1] + ["for"])
 
 
 @lru_cache(maxsize=4096)
