@@ -105,11 +105,19 @@ id | Dr. Ir. Budi Raharjo, S.T., M.Eng., Suparmi, S.Pd., M.Pd. | Budi Raharjo; S
 id | Suparmi, Dian Lestari, Wagiyo | Suparmi; Dian Lestari; Wagiyo
 es | José Luna y Bravo, María de la Vega Soto y Ana Ruiz | José Luna y Bravo; María de la Vega Soto; Ana Ruiz
 es | Gómez Ibarra, Ana Luz | Ana Luz Gómez Ibarra
+es | Arévalo Pardo, Yuliana | Yuliana Arévalo Pardo
+es | Ana Pardo, Sevilla | Ana Pardo; Sevilla
+en | dc.contributor.author de la Rosa, Ana en_US | Ana de la Rosa
+en | dc.contributor.advisor Reed, Tom; Author: Ada Quill | Ada Quill
+en | Ada Quill, Quay University, Leeds, England | Ada Quill; Quay University
+en | Ada Quill teaches at Quay University | Ada Quill; Quay University
 es | JUAN SOTO Y ANA RUIZ | JUAN SOTO; ANA RUIZ
 pt | Reis Júnior, Ilda Maria de; Ana Costa e Silva | Ilda Maria de Reis Júnior; Ana Costa e Silva
 ru | Зуева А. П., Ильин П.С. | А. П. Зуева; П. С. Ильин
 ru | Зуева А.П. Ильин П.С. | А. П. Зуева; П. С. Ильин
 ru | Зуева Анна Петровна, Орлов Пётр | Анна Петровна Зуева; Пётр Орлов
+ru | Анна Зуева, Омский морской рыбный институт | Анна Зуева; Омский морской рыбный институт
+zh | 林晓岚教授，何磊，博士 | 林晓岚; 何磊
 hu | Szerzők: Bodnár Éva és Dr. Halász Gábor | Bodnár Éva; Halász Gábor
 vi | PGS.TS. Lê Văn Dan và Đỗ Thị Mai | Lê Văn Dan; Đỗ Thị Mai
 fa | نویسندگان: دکتر مریم کاظمی و رضا نوری؛ سارا امینی | مریم کاظمی; رضا نوری; سارا امینی
@@ -144,6 +152,7 @@ def test_a_role_after_a_name_is_that_name_s_alone():
     ("name", "language", "given", "family"),
     [
         ("Ana Luz Ortega Ibarra", "en", "Ana Luz", "Ortega Ibarra"),
+        ("Ana Pardo Ibarra", "es", "Ana", "Pardo Ibarra"),
         ("Juan Carlos Ibarra", "es", "Juan Carlos", "Ibarra"),
         ("María del Carmen Ruiz Soto", "es", "María del Carmen", "Ruiz Soto"),
         ("José Luna y Bravo", "es", "José", "Luna y Bravo"),

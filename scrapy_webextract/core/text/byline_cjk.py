@@ -80,7 +80,7 @@ def _are_one_name(first: str, second: str, language: str) -> bool:
 
 def _parts_of_word(word: str, start: int, language: str, following: str) -> list[Part]:
     end = start + len(word)
-    if len(word) < 2:
+    if len(word) < 2 or word in words("cues", "role"):
         cues = _cues_of(word)
         return [Part(start, end, cues)] if cues or (word and following in (",", "，")) else []  # "林, 晓岚"
     if language == "zh" and not is_chinese_name(word):

@@ -17,6 +17,7 @@ from scrapy_webextract.core.text.names import (
     is_plain,
 )
 from scrapy_webextract.core.text.scripts import has_cjk, is_han
+from scrapy_webextract.core.text.words import words
 
 _COMMAS: Final = (",", "،", "，")
 _NUMBER_IN_NAME: Final = re.compile(r"(?:[ -][0-9]{2,4}|-[0-9]) ")  # "COVID-19 Study Group"
@@ -162,7 +163,15 @@ class _Chain:
         is_marked = self._written[0].isupper() and not self._written[1].isupper()
         is_catalogued = is_one_word and _YEAR_AFTER.match(self._text, self._parts[1].end) is not None
         is_caseless = is_one_word and "،" in self._text and "؛" in self._text
-        return len(self._words[0]) < 5 and (self._is_among_pairs or is_marked or is_catalogued or is_caseless)
+        is_clear = self._is_among_pairs or is_marked or is_catalogued or is_caseless
+        return len(self._words[0]) < 5 and (is_clear or self._is_spanish(is_one_word))
+
+    def _is_spanish(self, has_one_given_name: bool) -> bool:
+        """Two family names, and then the given ones."""
+        given = words("names", "spanish_given_names")
+        if self._language != "es" or self._words[0][0].lower() in given:
+            return False
+        return has_one_given_name or all(word.lower() in given for word in self._words[1])
 
     def _is_inverted_cjk(self, family: list[str], given: list[str]) -> bool:
         """One character is no whole name, and in Japanese two seldom are."""

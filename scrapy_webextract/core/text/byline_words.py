@@ -65,15 +65,18 @@ def spaced_parts(text: str, start: int, end: int, language: str) -> list[Part]:
     """The parts of `text[start:end]`, which has no space at either end."""
     piece = text[start:end]
     written = [_word(word) for word in piece.split()]
-    if len(written) > 1 and is_group(piece) and _reads_as_a_title(written):
+    if len(written) > 1 and is_group(piece) and _reads_as_a_title(written, language):
         return _Piece(text, start, end, written, language).with_group()
     if len(written) <= _MOST_WORDS and not written[-1].is_initials and all(word.is_plain for word in written):
         return [Part(start, end)]
     return _Piece(text, start, end, written, language).parts()
 
 
-def _reads_as_a_title(written: list[_Word]) -> bool:
+def _reads_as_a_title(written: list[_Word], language: str) -> bool:
     """Unlike a sentence about a group, or a post such as "News Editor"."""
+    names_institution = (written[0].cues | written[-1].cues) & CUES["affiliation"]
+    if names_institution and language != "en" and written[0].is_capital and len(written) <= _MOST_WORDS:
+        return True  # "Казанский государственный университет"
     long = [word.is_capital for word in written if len(word.text) > 3]
     return 2 * sum(long) >= len(long) and not (
         written[-1].cues & _POSTS and written[-1].low not in ("staff", "editors")
@@ -135,9 +138,19 @@ class _Piece:
             bits, length = NAME_WORDS.opening(lowered[position : position + 4])
             if bits & NAME_WORDS["group_leads"] and position + length < len(lowered):
                 start = max(start, position + length)
+            elif self._is_prose(start, position):
+                start = position + 1
             elif (position == 0 and _opens_line(word)) or (word.is_conjunction and self._is_person(start, position)):
                 start = max(start, position + 1)
         return start
+
+    def _is_prose(self, start: int, position: int) -> bool:
+        """A verb or a full stop after someone's name, and the small words that follow."""
+        word = self._words[position]
+        if position == start:
+            return start > 0 and not word.is_capital
+        is_verb = not word.is_capital and len(word.text) > 4 and not word.is_conjunction
+        return word.ends_sentence or (is_verb and position > start + 1 and self._words[position - 1].is_capital)
 
     def _is_person(self, first: int, end: int) -> bool:
         """ "Ann Roe and" parts her from a group; "Inland Lakes and" is part of its name."""
@@ -259,5 +272,8 @@ class _Piece:
             return False
         if end - first == 1 and end < len(self._words):  # "Interview by", "Political Reporter"
             following = self._words[end]
-            return not (following.low in ("by", "von") or (following.cues & _POSTS and following.is_capital))
+            is_article = self._words[first].text == "A" and len(following.text) > 3 and not following.is_capital
+            return not (
+                is_article or following.low in ("by", "von") or (following.cues & _POSTS and following.is_capital)
+            )
         return True

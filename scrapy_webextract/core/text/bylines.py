@@ -32,8 +32,10 @@ _CUE_OF_LABEL: Final = {
 }
 _ADDRESS: Final = LazyPattern(r"(?<![^\s(<:\x1f])(?:[^\s@,;:\x1f]{0,64}@|https?://|orcid\.org/)[^\s,;\x1f]{1,200}")
 _TIME: Final = LazyPattern(r"\d:\d\d(?: ?[AaPp]\.?[Mm]\b\.?)?(?: (?:[A-Z]{1,3}T|UTC|MES?Z|Uhr|WIB)\b)?")
+_MAY_HOLD_SLOT: Final = re.compile("[{$%#_]")
+# What a template failed to fill in, and the language code beside a repository's value.
 _TEMPLATE_SLOT: Final = LazyPattern(
-    r"\b(?:null|undefined)\b|\{\{[^{}]{0,80}\}\}|[$#]\{[^{}]{0,80}\}|\$!?[a-z][\w.()]{1,80}|%%?\w{1,40}%|##[\w.]+##"
+    r"\b(?:null|undefined|[a-z]{2}_[A-Z]{2})\b|\{\{[^{}]{0,80}\}\}|[$#]\{[^{}]{0,80}\}|\$!?[a-z][\w.()]{1,80}|%%?\w{1,40}%|##[\w.]+##"
 )
 # Letters without those that serve as footnote marks; accents; and what may stand inside a name.
 _PIECE: Final = LazyPattern(
@@ -87,7 +89,7 @@ def _masked(text: str, dates: DateReader) -> str:
         text = text.replace("\xa0", " ").replace("\u3000", " ").replace("และ", EDGE * 3)  # Thai glues its "and" on
     if "@" in text or "/" in text:
         text = _ADDRESS().sub(lambda found: EDGE * len(found[0]), text)
-    if "{" in text or "$" in text or "%" in text or "#" in text or "null" in text or "undefined" in text:
+    if _MAY_HOLD_SLOT.search(text) or "null" in text or "undefined" in text:
         text = _TEMPLATE_SLOT().sub(lambda found: EDGE * len(found[0]), text)
     if len(text) < _LONGEST_WITH_DATE and MAY_HOLD_DATE(text):
         for date in list(dates.find(text)):
@@ -102,9 +104,17 @@ def _parts_of_piece(text: str, start: int, end: int, language: str) -> list[Part
         return [Part(start, end)]
     if cues := _cues_of_whole_label(piece, text[start - 1 : start], has_colon):
         return [Part(start, end, cues)]
+    if piece.startswith("dc.") and " " in piece:  # a row of a repository's full record
+        label, _, value = piece.partition(" ")
+        cues = _labels().get(squeezed(label), CUES["source"])
+        return [Part(start, start + len(label), cues), *_value_parts(text, end - len(value.lstrip()), end, language)]
     if has_colon:
         return _parts_before_colon(text, start, end, language)
-    return cjk_parts(text, start, end, language) if has_cjk(piece) else spaced_parts(text, start, end, language)
+    return _value_parts(text, start, end, language)
+
+
+def _value_parts(text: str, start: int, end: int, language: str) -> list[Part]:
+    return (cjk_parts if has_cjk(text[start:end]) else spaced_parts)(text, start, end, language)
 
 
 def _parts_before_colon(text: str, start: int, end: int, language: str) -> list[Part]:
@@ -113,8 +123,8 @@ def _parts_before_colon(text: str, start: int, end: int, language: str) -> list[
     for length in range(min(_LONGEST_LABEL, piece.count(" ")), 1, -1):
         before = piece.rsplit(" ", length)[0].rstrip()
         if cues := _cues_of_whole_label(piece[len(before) :], "", True):
-            return [*spaced_parts(text, start, start + len(before), language), Part(start + len(before) + 1, end, cues)]
-    parts = cjk_parts(text, start, end, language) if has_cjk(piece) else spaced_parts(text, start, end, language)
+            return [*_value_parts(text, start, start + len(before), language), Part(start + len(before) + 1, end, cues)]
+    parts = _value_parts(text, start, end, language)
     if parts and (last := parts[-1]).end == end and not last.cues:
         last.cues = CUES.within(tokens(text[last.start : end])) & LABELS & ~BY
         is_value = text[max(last.start - 4, 0) : last.start].strip(EDGE + " ")[-1:] in (":", "：")

@@ -7,12 +7,14 @@ from functools import cache
 from typing import Final
 
 from scrapy_webextract.core.text import squeezed
-from scrapy_webextract.core.text.scripts import LazyPattern
+from scrapy_webextract.core.text.scripts import ARABIC_RANGE, THAI_RANGE, LazyPattern
 from scrapy_webextract.core.text.words import table
 
 Span = tuple[int, int, str]  # start, end and the date in ISO 8601
 
 _OTHER_DIGIT: Final = re.compile("[٠-٩۰-۹๐-๙０-９\u200e\u200f]")
+_THAI: Final = re.compile(f"[{THAI_RANGE}]")
+_ARABIC: Final = re.compile(f"[{ARABIC_RANGE}]")
 # The year before the first of each era of Japan, with its initial, and of the Republic of China.
 _ERAS: Final = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911}
 _ERA_INITIALS: Final = {"S": 1925, "H": 1988, "R": 2018}
@@ -67,12 +69,15 @@ def iso(year: int, month: int | None = None, day: int = 0) -> str | None:
 
 def other_dates(text: str, language: str) -> list[Span]:
     """In the order of the text, which has western digits. A number alone is read in the calendar of the language."""
-    spans = _numeric_dates(text, language) if language in ("ar", "fa", "ja", "th", "zh") else []
+    has_own_calendar = language in ("ar", "fa", "ja", "th", "zh")
+    if text.isascii() and not has_own_calendar:
+        return []
+    spans = _numeric_dates(text, language) if has_own_calendar else []
     if "年" in text:
         spans += _han_dates(text, language)
-    if not text.isascii() and re.search("[\u0e00-\u0e7f]", text):
+    if _THAI.search(text):
         spans += _thai_dates(text, language)
-    if language == "fa" or (not text.isascii() and re.search("[\u0600-\u06ff]", text)):
+    if language == "fa" or _ARABIC.search(text):
         spans += _hijri_dates(text, language)
     apart: list[Span] = []
     for span in sorted(spans):

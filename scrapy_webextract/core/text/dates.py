@@ -37,6 +37,8 @@ _RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD
 _WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
 _IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|[./]\w")
 _COMPACT: Final = LazyPattern(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:$|T|\d{4,6}$)")
+_LETTERS: Final = re.compile(r"[^\W\d]{2}")
+_NEAR: Final = 14  # characters from the name of a month to its year
 _WINDOW: Final = 32  # characters
 _LONGEST_MEETING: Final = 14  # days
 _LONGEST_ISSUE: Final = 6  # months
@@ -103,7 +105,8 @@ class DateReader:
         if before and before[1] and before[2] == before[4]:
             found = self._numeric(year, int(before[1]), int(before[3]), before[2], before.start(), end)
             return self._from_start_of_range(found, text, floor) if found and before[2] == "." else found
-        if found := self._with_month_before(year, text, left, start, end):
+        is_after_word = start - left > 2 and _LETTERS.search(text, max(left, start - _NEAR), start)
+        if is_after_word and (found := self._with_month_before(year, text, left, start, end)):
             return self._from_start_of_range(found, text, floor)
         if found := self._with_month_after(year, text, start, end):
             return found
@@ -111,9 +114,7 @@ class DateReader:
             return Found(value, start, after.end())
         if before and before[4] != "-" and len(before[3]) == 2 and (value := iso(year, int(before[3]))):
             return Found(value, before.start(3), end)
-        if (word := _WORD_BEFORE().search(text, left, start)) and squeezed(word[1]) in numbered(
-            table("dates")["seasons"]
-        ):
+        if (word := _WORD_BEFORE().search(text, left, start)) and word[1].lower() in words("dates", "seasons"):
             return _found(iso(year), word.start(), end)
         is_in_range = text[start - 1 : start] in ("-", "–") or _IN_A_NUMBER().match(text, end)
         return None if is_in_range else _found(iso(year), start, end)
@@ -171,7 +172,7 @@ class DateReader:
 
     def _month(self, word: str, has_day: bool = False) -> int:
         """0 for any other word. A rarer language's month may be a name in the page's, so it needs a day."""
-        key = squeezed(word)
+        key = word.lower() if word.isascii() else squeezed(word)
         month = _months(self._language).get(key, 0)
         if not month and (has_day or not key.isascii()) and len(key) > 3:
             return _months_of_all_languages().get(key, 0)

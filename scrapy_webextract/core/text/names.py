@@ -284,12 +284,20 @@ def _family_start(parts: list[str], language: str) -> int:
         last = len(parts) - 1 - (len(parts) > 2 and is_second)
     for position in range(1, last):
         word = parts[position].lower()
-        is_double = language != "pt" and _is_iberian_family(word)
+        is_double = language == "es" and _opens_spanish_families(parts, position)
+        is_double = is_double or (language != "pt" and _is_iberian_family(word))
         if word in PARTICLES or is_double or (position + 2 == last and parts[position + 1] in ("y", "e", "i")):
             is_given = word in PARTICLES and language in ("es", "pt") and position == 1 and last - position > 2
             if not is_given:  # as it is in "María del Carmen Ruiz Soto"
                 return position
-    return last - (language == "es" and len(parts) > 3 and last == len(parts) - 1 and not is_initials(parts[-2]))
+    return last
+
+
+def _opens_spanish_families(parts: list[str], position: int) -> bool:
+    """Whether the last word but one, in a name that opens as a Spanish one, is no further given name."""
+    given = words("names", "spanish_given_names")
+    is_placed = position == len(parts) - 2 and (position > 1 or parts[0].lower() in given)
+    return is_placed and parts[position].lower() not in given and not is_initials(parts[position])
 
 
 def _capitalised(parts: list[str]) -> list[int]:
