@@ -42,6 +42,7 @@ _PAGER_LEVELS = 3  # from a page number up to its pager
 _FORWARD_ARROWS = ("›", "»", ">", "→", ">>")
 _HIDDEN = re.compile(r"display: ?none")
 _TITLE_WORDS = 4
+_NAME_WORDS = 5  # a longer text is no person's name
 _LONGEST_TEXT = 500
 
 
@@ -148,7 +149,7 @@ def _usable_links(root: HtmlElement, url: str, resolver: str, deadline: float) -
                     _text(element) or element.get("aria-label") or element.get("title", ""),
                     element in furniture,
                 )
-                if address.doi or not (is_skipped(address, url) or link.says("skip")):
+                if address.doi or not (is_skipped(address, url, len(link.words) > _NAME_WORDS) or link.says("skip")):
                     yield link
         elif element.tag not in ("script", "style", "title"):
             for text in (element.text, *(child.tail for child in element)):

@@ -23,13 +23,15 @@ _TEXT_OPENING = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*+https?://[^\s<>]++[ \t]*
 _IN_EMPTY_PAGE = re.compile(rf"<body>\s*(?:{_ROOT_TAG}|https?://[^\s<>]+\s+https?://)".encode(), re.IGNORECASE)
 _START = 4096  # bytes
 
-_PROSE_TAGS = "title|description|summary|content|encoded|author|creator|category|subject|rights"
-_CDATA = r"<!\[CDATA\[(?P<cdata>.*?)(?:]]>|\Z)"
-_PROSE = (
-    rf"<(?P<prose>(?:\w+:)?(?:{_PROSE_TAGS}))(?:\s[^<>]*+)?(?<!/)>"
-    r"(?:<!\[CDATA\[.*?(?:]]>|\Z)|.)*?(?:</(?P=prose)>|(?=</(?:item|entry|record|url)>)|\Z)"
+_READ_TAGS = (
+    *_ROOTS, "item", "entry", "source", "link", "doi", "identifier", "guid", "id", "url", "sitemap", "loc",
+    "record", "header", "metadata", "relation", "error", "resumptionToken",
+)  # fmt: skip
+_MARKUP = re.compile(
+    rf"<(?P<slash>/?)(?:[\w-]++:)?(?P<tag>{'|'.join(_READ_TAGS)})(?=[\s/>])"
+    r"|<!\[CDATA\[(?P<cdata>.*?)(?:]]>|\Z)|<!--.*?(?:-->|\Z)|]]>|[<\x00-\x08\x0b\x0c\x0e-\x1f]",
+    re.DOTALL,
 )
-_TO_MEND = re.compile(rf"{_CDATA}|{_PROSE}|(?P<entity>&(?:#?\w{{1,32}};)?)|<(?![\w/!?])", re.DOTALL)
 _AMPERSAND = "\ue000"  # a private character, which stands in for it while the document is parsed
 
 
@@ -84,24 +86,25 @@ def _sitemap_pages(pages: list[Address], url: str) -> list[Address]:
 
 
 def _parsed(text: str) -> etree._Element | None:
-    """After any one error, libxml2 drops every later "&amp;". So it gets no entities, and no prose to stumble over."""
-    parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
+    """One error costs libxml2 every later "&amp;", and an unclosed tag the later entries.
+
+    So it gets no entities, and only the tags that are read. All other markup is left as text.
+    """
+    mended = _MARKUP.sub(_mended, text).replace("&", _AMPERSAND)
     try:
-        root = etree.fromstring(_TO_MEND.sub(_mended, text[text.find("<") :]).encode(errors="replace"), parser)
+        root = etree.fromstring(mended[mended.find("<") :].encode(errors="replace"), etree.XMLParser(recover=True))
     except etree.XMLSyntaxError:
         return None
     for element in () if root is None else root.iter(etree.Element):
-        if _AMPERSAND in (element.text or ""):
-            element.text = _restored(element.text)
+        if _AMPERSAND in (content := element.text or ""):
+            element.text = _restored(content)
         if _AMPERSAND in (href := element.get("href", "")):
             element.set("href", _restored(href))
     return root
 
 
 def _mended(found: re.Match[str]) -> str:
-    if found["cdata"] is not None:
-        return escape(found["cdata"]).replace("&", _AMPERSAND)
-    return found["entity"].replace("&", _AMPERSAND) if found["entity"] else ""
+    return f"<{found['slash']}{found['tag']}" if found["tag"] else escape(found["cdata"] or "")
 
 
 def _restored(text: str) -> str:

@@ -104,13 +104,13 @@ class JournalsSpider(Spider):
         else:
             outcome = await self._read(trail, await article_of(response, self.crawler), response)
         response.meta["webextract"] = False  # rows are complete here, and a status row is not about this page
-        for output in await self._outputs(trail, outcome, response):
+        async for output in self._outputs(trail, outcome, response):
             yield output
 
     async def failed(self, failure: Failure) -> AsyncIterator[Any]:
         request: Request = failure.request  # type: ignore[attr-defined]
         request.meta["webextract"] = False
-        if failure.check(DownloadCancelledError):  # by a second Ctrl-C: the next run makes the request again
+        if isinstance(failure.value, DownloadCancelledError):  # by a second Ctrl-C: the next run asks again
             return
         assert failure.value
         trail, article = Trail.of(request), failed_request(request.url, failure.value)
@@ -121,7 +121,7 @@ class JournalsSpider(Spider):
             outcome = await self._read(trail, article, response)
         else:
             outcome = self._ledger.go_on(trail, asdict(article))
-        for output in await self._outputs(trail, outcome):
+        async for output in self._outputs(trail, outcome):
             yield output
 
     def _prepare(self) -> None:
@@ -178,15 +178,16 @@ class JournalsSpider(Spider):
             trail, asdict(replace(article, pdf_url=response.url if is_pdf(response.body) else None))
         )
 
-    async def _outputs(self, trail: Trail, outcome: Outcome, response: Response | None = None) -> list[Any]:
-        outputs: list[Any] = list(map(self._request, outcome.trails))
-        if row := outcome.row:
-            if self._pdf_pipeline:
-                row = await self._pdf_pipeline.with_pdf(row, trail.step.get("public_only", False))
-            outputs.insert(
-                0, self.make_item({"input": trail.input, **row}, response if row["status"] == "ok" else None)
-            )
-        return outputs
+    async def _outputs(self, trail: Trail, outcome: Outcome, response: Response | None = None) -> AsyncIterator[Any]:
+        for following in outcome.trails:
+            yield self._request(following)
+        if not (row := outcome.row):
+            return
+        if self._pdf_pipeline:
+            row = await self._pdf_pipeline.with_pdf(row, trail.step.get("public_only", False))
+            if row["pdf_url"] and not row["pdf_file"] and not self.crawler.engine.running:
+                return  # the stop may have cost it the file, so it is left to the next run
+        yield self.make_item({"input": trail.input, **row}, response if row["status"] == "ok" else None)
 
     def _request(self, trail: Trail, **meta: Any) -> Request:
         request = Request(

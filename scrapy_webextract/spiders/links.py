@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import takewhile, zip_longest
 from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
 
 from tldextract import TLDExtract
@@ -31,22 +30,21 @@ class Links:
         return bool(self.articles or self.listings or self.next_pages)
 
 
-def is_skipped(address: Address, page_url: str) -> bool:
+def is_skipped(address: Address, page_url: str, is_titled: bool = False) -> bool:
     """Whether a link on that page leads to a file, a login, a search or the like.
 
-    A journal may be called "Profile" or "Information", so a folder says nothing if the page is in it too, or if it
-    holds articles, issues or years.
+    A journal may be called "Profile" or "Information". So a folder's name says nothing if the link's text is plainly a
+    title, if the page's own address has it too, or if it holds articles, issues or volumes.
     """
     steps, own_steps = _steps(address.url or ""), _steps(page_url)
-    shared = sum(takewhile(bool, map(str.__eq__, steps[:-1], own_steps)))
-    telling = [
+    folders = [
         step
-        for step, following in zip_longest(steps[shared:], steps[shared + 1 :], fillvalue="")
-        if not (following in LINK_WORDS["holdings"] or is_year(following))
+        for place, step in enumerate(steps[:-1])
+        if not (is_titled or step in own_steps or _are_holdings(steps[place + 1 : place + 3]))
     ]
     query = parse_qsl(urlsplit(address.url or "").query)
     actions = [value for name, value in query if name.lower() in ("action", "op", "type", "format", "page")]
-    words = map(squeezed, (*telling, steps[-1].rpartition(".")[0], *actions))
+    words = map(squeezed, (*folders, steps[-1], steps[-1].rpartition(".")[0], *actions))
     return is_download(address) or not LINK_WORDS["skip"].isdisjoint(words)
 
 
@@ -61,7 +59,12 @@ def is_year(text: str) -> bool:
 
 
 def _steps(url: str) -> list[str]:
-    return urlsplit(url).path.lower().split("/")
+    return urlsplit(url).path.lower().rstrip("/").split("/")
+
+
+def _are_holdings(steps: list[str]) -> bool:
+    is_volume_and_issue = len(steps) > 1 and all(step[-1:].isdecimal() for step in steps)
+    return steps[0] in LINK_WORDS["holdings"] or is_year(steps[0]) or is_volume_and_issue
 
 
 def linked_address(href: str, base: str, resolver: str) -> Address | None:

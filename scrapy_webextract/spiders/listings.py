@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.text.page_titles import is_issue
 from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.core.text.page_titles import is_issue
 from scrapy_webextract.spiders.discovery import links_in_html
 from scrapy_webextract.spiders.feeds import links_in_feed
 from scrapy_webextract.spiders.links import Links

@@ -28,14 +28,14 @@ def links_in_oai(root: etree._Element, url: str) -> Links:
         message = " ".join(f"{error.get('code')}: {error.text or ''}".split()).rstrip(":.")
         raise OaiError(f"The OAI-PMH endpoint refused the request ({message[:200]}).")
     links = Links()
-    for record in root.iterfind("*/{*}record"):
+    for record in root.iterfind("{*}record"):
         is_deleted = record.find("{*}header[@status='deleted']") is not None
         if not is_deleted and (address := _address(record, url)):
             links.articles.append(address)
         else:
             links.passed_over.append(record.findtext("{*}header/{*}identifier") or "")
     links.articles = distinct(links.articles)
-    if token := (root.findtext("*/{*}resumptionToken") or "").strip():
+    if token := (root.findtext("{*}resumptionToken") or "").strip():
         links.next_pages = _page(url, {"verb": _LIST["verb"], "resumptionToken": token})
     return links
 
@@ -44,7 +44,7 @@ def _address(record: etree._Element, url: str) -> Address | None:
     """Its page on the endpoint's site, or else its DOI, or else a page elsewhere, such as a handle's."""
 
     def pages(name: str) -> list[Address]:
-        found = (parse_address(element.text or "") for element in record.iterfind(f"{{*}}metadata//{{*}}{name}"))
+        found = (parse_address(element.text or "") for element in record.iterfind(f"{{*}}metadata/{{*}}{name}"))
         return [address for address in found if address and not is_download(address)]
 
     def on_site(addresses: list[Address]) -> list[Address]:

@@ -86,7 +86,8 @@ class PacingMiddleware:
             return put_back(request)
         finally:
             host.waiting.remove(request.priority)
-            host.wake()
+            if request.priority > max(host.waiting, default=request.priority):
+                host.wake()
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:
@@ -122,7 +123,8 @@ class PacingMiddleware:
             ready = max(host.paused_until, max(slot.lastseen, host.last_start) + slot.delay if slot else 0)
             if ready > monotonic():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(host.changed.wait(), ready - monotonic())
+                    async with asyncio.timeout(ready - monotonic()):  # 3.11's wait_for can swallow the outer one
+                        await host.changed.wait()
             elif len(host.downloads) >= at_once or request.priority < max(host.waiting):
                 await host.changed.wait()
             else:

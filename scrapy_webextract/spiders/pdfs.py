@@ -76,7 +76,8 @@ class PdfPipeline(FilesPipeline):
     def media_failed(self, failure: Failure, request: Request, info: _Info) -> NoReturn:
         # As a refusal, which is logged without a traceback.
         assert failure.value
-        super().media_failed(Failure(IgnoreRequest(describe(failure.value))), request, info)
+        refusal = Failure(IgnoreRequest(describe(failure.value)))  # type: ignore[no-untyped-call]
+        super().media_failed(refusal, request, info)
 
     def item_completed(self, results: list[FileInfoOrError], item: Any, info: _Info) -> Any:
         for _, result in results:

@@ -89,15 +89,17 @@ def test_next_pages(pager):
 
 @pytest.mark.parametrize("slug", ["profile", "information", "legal"])
 def test_a_journal_may_have_any_slug(slug):
-    wanted = [f"/index.php/{slug}/article/view/1", f"/{slug}/2021/mud"]
+    wanted = [f"/index.php/{slug}/article/view/1", f"/{slug}/2021/mud", f"/{slug}/v12/n3/45"]
     unwanted = [
         f"/index.php/{slug}/{rest}" for rest in ("user/register", "article/download/1/2", "information/authors")
     ]
-    body = "".join(f'<p><a href="{path}">{TITLE}</a></p>' for path in wanted + unwanted)
+    body = "".join(f'<p><a href="{path}">Tides move the mud</a></p>' for path in wanted + unwanted)
     assert short(links(body).articles) == wanted
     sitemap = "\n".join(SITE + path for path in wanted + unwanted).encode()
     assert short(links_in_feed(sitemap, f"{SITE}/sitemap.txt", RESOLVER).articles) == wanted
-    assert short(links(f'<a href="7">{TITLE}</a>', path=f"/{slug}/latest").articles) == [f"/{slug}/7"]
+    short_title = f'<a href="/{slug}/7">Tides move the mud</a>'
+    assert short(links(short_title, path=f"/toc/{slug}/latest").articles) == [f"/{slug}/7"]
+    assert short(links(f'{short_title} <a href="/{slug}/8">{TITLE}</a>').articles) == [f"/{slug}/8"]
     feed = f"<rss><item><link>{SITE}/{slug}/7</link></item></rss>".encode()
     assert short(links_in_feed(feed, f"{SITE}/rss", RESOLVER).articles) == [f"/{slug}/7"]
 
@@ -210,11 +212,25 @@ def test_feeds_and_sitemaps(body):
     assert short(links_in_feed(body, f"{SITE}/feed", RESOLVER).articles) == ["/a?id=1&v=2", "/a?id=2&v=2"]
 
 
-PROSE = ["&nbsp;", "p < 0.05", "a<b", "<br>", "</p>", "R&D", "&#0;", "\x0b", "<![CDATA[</item>]]>", "<i>", "é", "&amp;"]
+PROSE = [
+    "&nbsp;",
+    "p < 0.05",
+    "a<b",
+    "<br>",
+    "</p>",
+    "R&D",
+    "&#0;",
+    "\x0b",
+    "<![CDATA[</item>]]>",
+    "<i>",
+    "<!-- <item> -->",
+    "é",
+    "&amp;",
+]
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(PROSE), max_size=5).map(" ".join), st.sampled_from(["title", "description", "author"]))
+@given(st.lists(st.sampled_from(PROSE), max_size=5).map(" ".join), st.sampled_from(["title", "dc:description", "note"]))
 def test_no_prose_in_a_feed_spoils_its_links(prose, tag):
     items = "".join(f"<item><{tag}>{prose}</{tag}><link>{SITE}/a?n={n}&amp;sect=2&copy=1</link></item>" for n in (1, 2))
     found = links_in_feed(f"<rss><channel>{items}</channel></rss>".encode(), SITE, RESOLVER)

@@ -1,5 +1,6 @@
 """What sites see of the journals spider, outside the example project. One server on loopback stands in for them all."""
 
+import signal
 import threading
 from collections import defaultdict
 from itertools import count, pairwise
@@ -9,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from library import QUICK, SPIDER, contents, paper, redirect, through
 from scrapy.http import Response
-from support.crawling import DEADLINE
+from support.crawling import DEADLINE, wait_until
 from support.server import Reply
 
 from scrapy_webextract.spiders.pacing import asked_pause
@@ -176,3 +177,17 @@ def test_pagers_end(server, crawl):
     assert pages_read == {"all": 6, "window": 6, "next": 6, "endless": 8}
     assert [sum(item["input"] == url for item in done.items) for url in urls] == [10, 10, 10, 16]
     assert done.log.count("has more than 8 pages") == 1
+
+
+def test_a_crawl_can_be_stopped_during_a_pause(server, start_crawl, tmp_path):
+    """Pages wait for one host, and a row for its PDF on another."""
+    pause = Reply("", 429, headers={"Retry-After": 10 * DEADLINE})
+    server.pages |= {"http://busy.example/": pause, "http://files.example/1": pause}
+    tag = '<meta name="citation_pdf_url" content="http://files.example/1">'
+    server.add(article := "http://journal.example/1", paper(1).replace("</head>", f"{tag}</head>"))
+    arguments = {"urls": [article, *(f"http://busy.example/?{n}" for n in range(40))], "pdfs": str(tmp_path / "pdfs")}
+    settings = QUICK | {"RETRY_ENABLED": True, "WEBEXTRACT_MAX_PAUSE": 20 * DEADLINE}
+    running = start_crawl(spider=SPIDER, arguments=arguments, settings=settings, env=through(server))
+    wait_until(lambda: all(f"{host}.example asks for a pause" in running.log for host in ("busy", "files")))
+    running.process.send_signal(signal.SIGINT)
+    assert (running.wait().stats["finish_reason"], running.items) == ("shutdown", [])
