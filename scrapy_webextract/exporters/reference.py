@@ -20,6 +20,7 @@ _DATE = re.compile(r"([0-9]{4})(?:-(0[1-9]|1[0-2])(?:-([0-3][0-9]))?)?")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PAGE_RANGE = re.compile(r"([^\s,‐-―-]+) ?[‐-―-]+ ?([^\s,‐-―-]+)")
 _LEAST_SHARED = 0.8  # of the shorter title's words, for two pages to show one work
+_MOST_COMPARED = 50  # works, since a site may give one DOI or one canonical link to all its pages
 RETRACTED = "Retracted"
 
 
@@ -90,6 +91,7 @@ class ReferenceWriter(Writer):
     def __init__(self, earlier: Earlier | None = None) -> None:
         super().__init__(earlier)
         self._keys: set[str] = set()
+        self._written: set[tuple[str | None, ...]] = set()
         self._works: defaultdict[str, list[Work]] = defaultdict(list)  # by DOI and by URL
         self._from_resolver: list[Reference] = []
         for work in self.earlier.works:
@@ -111,14 +113,17 @@ class ReferenceWriter(Writer):
     def _entry_if_new(self, reference: Reference) -> str:
         own = reference.key
         key = next(key for number in count(1) if (key := f"{own}-{number}".removesuffix("-1")) not in self._keys)
-        work = Work(key, *map(reference.text, ("title", "doi", "url")))
-        if any(_is_same(work, other) for name in _names(work) for other in self._works.get(name, ())):
+        work = Work(key, reference.text("title"), reference.text("doi") or None, reference.text("url") or None)
+        others = (other for name in _names(work) for other in self._works.get(name, [])[-_MOST_COMPARED:])
+        if work[1:] in self._written or any(_is_same(work, other) for other in others):
             return ""
         self._keep(work)
         return self.entry(reference, key)
 
     def _keep(self, work: Work) -> None:
         self._keys.add(work.key.lower())
+        if _names(work):
+            self._written.add(work[1:])
         for name in _names(work):
             self._works[name].append(work)
 

@@ -25,15 +25,18 @@ def bibtex_works(text: str) -> Iterator[Work]:
     """Raises ValueError for a broken entry, unless it is the last, which a killed crawl leaves."""
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry
+    from pylatexenc.latex2text import LatexNodes2Text
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # or it tells of the same faults
-    library = parse_string(text)
+    library, typeset = parse_string(text), LatexNodes2Text().latex_to_text
     for block in library.blocks:
         entry = getattr(block, "ignore_error_block", block)  # a repeated key or field spoils nothing here
         if isinstance(entry, Entry):
-            fields = {field.key.lower(): _TEX_WRAPPING.sub("", str(field.value)).strip('"') for field in entry.fields}
+            written = {field.key.lower(): str(field.value) for field in entry.fields}
+            fields = {name: _TEX_WRAPPING.sub("", value).strip('"') for name, value in written.items()}
+            title = typeset(written["title"]) if "\\" in written.get("title", "") else fields.get("title")
             url = fields.get("url") or fields.get("howpublished")
-            yield _work(entry.key, fields.get("title"), fields.get("doi"), url, fields.get("note"))
+            yield _work(entry.key, title, fields.get("doi"), url, fields.get("note"))
         elif entry is None and block is not library.blocks[-1]:
             raise ValueError(f"the entry that begins on line {(block.start_line or 0) + 1} is not BibTeX; mend it")
 

@@ -10,6 +10,7 @@ from scrapy.extensions.postprocessing import PostProcessingManager
 from scrapy.settings import Settings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 from scrapy.utils.misc import load_object
+from support.server import Reply
 
 from scrapy_webextract import Article
 from scrapy_webextract.exporters import FEED_EXPORTERS
@@ -17,6 +18,15 @@ from scrapy_webextract.exporters.feeds.files import Target
 from scrapy_webextract.sources.lists import read_rows
 
 GZIP = {"postprocessing": ["scrapy.extensions.postprocessing.GzipPlugin"]}
+RATES = """
+import scrapy
+
+class Rates(scrapy.Spider):
+    name = "rates"
+
+    def parse(self, response):
+        yield {"rate": "-5%", "tags": ["a", "b"]}
+"""
 
 
 def row(number):
@@ -76,6 +86,23 @@ def test_a_library_keeps_its_own_entries_and_gets_no_work_twice(tmp_path):
     append(path, row(1), row(2))
     assert append(path, row(2), row(3)).startswith(own.encode())
     assert [found["doi"] for found in read_rows(path)] == ["10.5555/1", "10.5555/2", "10.5555/3"]
+
+
+def test_a_work_is_known_again_behind_latex(tmp_path):
+    accented = row(1) | {"title": "Über Öl, CO₂ und α-Wellen"}
+    assert append(tmp_path / "a.bib", accented) == append(tmp_path / "a.bib", accented)
+
+
+def test_another_spiders_table_is_as_scrapy_writes_it(server, crawl, tmp_path):
+    (tmp_path / "rates.py").write_text(RATES)
+    url = server.add("/api", Reply("{}", content_type="application/json"))
+    for name, addons in (("ours.csv", {"scrapy_webextract.Addon": 500}), ("stock.csv", {})):
+        (path := tmp_path / name).write_bytes(b"rate,tags\r\nragged\r\n")
+        settings = {"ADDONS": addons, "FEEDS": {str(path): {"format": "csv", "mode": "append"}}}
+        done = crawl(spider="rates.Rates", arguments={"start_urls": [url]}, settings=settings, python_path=[tmp_path])
+        assert done.returncode == 0
+    assert (tmp_path / "ours.csv").read_bytes() == path.read_bytes()
+    assert path.read_bytes().endswith(b'-5%,"a,b"\r\n')
 
 
 @pytest.mark.parametrize(

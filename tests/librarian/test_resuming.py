@@ -198,8 +198,10 @@ def test_a_crawl_that_cannot_start_leaves_the_old_export(project, tmp_path, serv
     (export := tmp_path / "out.jsonl").write_text("old\n")
     (tmp_path / "folder.csv").mkdir()
     project.run("-O", "out.jsonl", "-s", "WEBEXTRACT_MODEL=mistyped.model", code=1)
+    project.run("-O", "out.jsonl", "-s", "WEBEXTRACT_RENDER=always", "-s", "WEBEXTRACT_BROWSER=mistyped", code=1)
     assert "folder.csv cannot be written" in project.run("-O", "out.jsonl", "-O", "folder.csv", code=1)
     assert "'dois.txt' is not a file" in project.run("-O", "out.jsonl", "-a", "urls=dois.txt", code=2)
+    assert "depth must be a whole number" in project.run("-O", "out.jsonl", "-a", "depth=x", code=2)
     assert (export.read_text(), server.hits) == ("old\n", [])
 
 

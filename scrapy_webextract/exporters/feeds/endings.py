@@ -92,6 +92,8 @@ def _table(content: Content, options: Mapping[str, Any]) -> Ending:
     for cells in rows:
         if is_open := bool(cells):
             last, row_start, ends[0] = cells, ends[0], ends[1]
+    if not (options["fields"] or {"input", "status"} & set(header)):  # someone else's table, which may be ragged
+        is_open, last = False, header
     if is_open and newline in content[row_start:]:
         raise ValueError(f"the quotation mark before {last[-1][:40]!r} is never closed")
     is_half = is_open or (len(last) < len(header) and content[-1:] not in b"\r\n")

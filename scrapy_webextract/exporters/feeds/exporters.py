@@ -87,11 +87,12 @@ class _TableExporter(_Exporter):
     _columns: set[str] | None = None  # if they were not chosen by the user
 
     def _choose_columns(self, item: Any, earlier: Sequence[str]) -> None:
-        """Those that the settings name, or that the file has, or that the first item has."""
+        """Those that the settings name, or that the file has if it is such a table, or that the first item has."""
         if self.fields_to_export is not None:
             return
         names = ItemAdapter(item).field_names()
-        self.fields_to_export = list(earlier or (columns_for(names) if set(ARTICLE_COLUMNS) <= set(names) else names))
+        own = columns_for(names) if set(ARTICLE_COLUMNS) <= set(names) else list(names)
+        self.fields_to_export = list(earlier) if set(earlier) & set(own) else own
         self._columns = set(self.fields_to_export)
 
     def _report_missing_columns(self, item: Any) -> None:

@@ -1,6 +1,7 @@
 """A feed's file on this machine: made ready for more rows, and written so that a failure is noticed."""
 
 import io
+import logging
 import mmap
 import os
 import shutil
@@ -22,6 +23,10 @@ from scrapy_webextract.sources.packing import copy_unpacked, packer
 
 if TYPE_CHECKING:
     from scrapy_webextract.exporters.workbook import Sheet
+
+logger = logging.getLogger(__name__)
+
+_SHOWN_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,8 @@ class Target:
         with self._content() as (content, is_whole):
             ending = ending_of(content, self.options)
             is_ready = is_whole and ending.length == len(content) and not ending.glue
+            if (rest := content[ending.length :].strip(b"] \r\n")).strip(b","):
+                logger.warning("%s ends in half a row, which is taken off: %r", path, rest[:_SHOWN_BYTES])
             if (module := self._packer()) and not is_ready:
                 _repack(path, content, ending, module)
         if not (module or is_ready):

@@ -40,7 +40,7 @@ def begin_job(spider: Spider, urls: Argument, skip: Argument) -> Job:
     try:
         vars(spider.crawler)["_webextract_run"] = _Run(spider, job, targets, [urls, skip])  # signals hold it weakly
     except OSError as error:
-        raise ValueError(f"Cannot keep the job's journal: {error}") from error
+        raise ValueError(f"Cannot keep the job's journal ({error}). The setting JOBDIR chooses its folder.") from error
     return job
 
 
