@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scrapy_webextract.sources.addresses import addresses_within, parse_address
+from scrapy_webextract.sources.statuses import STATUSES
 
 BIBTEX_ENTRY = re.compile(r"^[ \t]*+@[a-z]++[ \t]*+[{(]", re.IGNORECASE | re.MULTILINE)
 RIS_ENTRY = re.compile(r"^TY {1,2}- ", re.MULTILINE)
 _RIS_TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9]) ++-(?: |$)", re.MULTILINE)
 _TEX_WRAPPING = re.compile(r"\\(?:url|href|doi|path)\b|\\(?=[_%&#$~])|[{}]")
 _DOI_IN_NOTE = re.compile(r"\bdoi: *+(\S+)", re.IGNORECASE)  # where Zotero keeps that of a book or a thesis
+_NOT_CSL = frozenset(("input", "date", "body", "link"))
 
 
 class Work(NamedTuple):
@@ -51,10 +53,11 @@ def ris_works(text: str) -> Iterator[Work]:
 
 def work_in_row(row: Mapping[str, Any]) -> Work | None:
     """None unless the row, with its names in lower case, is CSL-JSON's or Zotero's."""
-    if not ({"id", "type"} <= row.keys() or {"key", "item type"} <= row.keys()) or "input" in row:
+    is_csl = {"id", "type"} <= row.keys() and _NOT_CSL.isdisjoint(row) and row.get("status") not in STATUSES
+    if not (is_csl or {"key", "item type"} <= row.keys()):
         return None
-    note = row.get("note") or row.get("extra")
-    return _work(row.get("id"), row.get("title"), row.get("doi"), row.get("url"), note)
+    work = _work(row.get("id"), row.get("title"), row.get("doi"), row.get("url"), row.get("note") or row.get("extra"))
+    return work if work.doi or work.url or work.title else None
 
 
 def _work(key: Any, title: Any, doi: Any, url: Any, note: Any) -> Work:

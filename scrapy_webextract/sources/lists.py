@@ -43,9 +43,7 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
         raise ValueError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
     rows = [{name.lower(): value for name, value in row.items()} for row in rows]
     # A library's other cells hold addresses too, but not the work's.
-    return [
-        work._asdict() if (work := work_in_row(row)) and (work.doi or work.url or work.title) else row for row in rows
-    ]
+    return [work._asdict() if (work := work_in_row(row)) else row for row in rows]
 
 
 def works_in(path: Path) -> list[Work]:

@@ -36,7 +36,7 @@ def load_examples(items: Path, pages: Path) -> list[Example]:
     dates = DateColumn(str(row.get(name)) for row in rows for name in _DATE_COLUMNS)
     corrections: dict[Path | str, tuple[Expected, str | None]] = {}
     for number, row in enumerate(rows, 1):
-        url, name = _text(row.get("url")), _text(row.get("input") or row.get("file"))
+        url, name = _text(row.get("url")), _text(row.get("input"))
         try:
             if not (expected := _expected(row, dates)):
                 continue

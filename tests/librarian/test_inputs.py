@@ -74,6 +74,7 @@ def test_several_addresses_in_one_argument(argument):
         ("list.csv", f"sep=;\nTitle;DOI\nMud;{DOI}\nTides;{URL}\n"),
         ("list.csv", f'#,Title,Link\n1,Mud,{DOI}\n2,Tides,"{URL}"\n'),
         ("list.csv", f'Mud,{DOI}\nTides,"{URL}"\n'),
+        ("list.csv", f'ID,Type,Title,Link\n1,book,Mud,{DOI}\n2,page,Tides,"{URL}"\n'),
         ("list.tsv", f"Title\tArticle DOI\nMud\t{DOI}\nTides\t{URL}\n"),
         ("list.txt", f"```text\n{DOI}\n{URL}\n```\n"),
         ("list.json", json.dumps([DOI, URL], indent=2)),

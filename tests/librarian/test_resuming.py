@@ -143,6 +143,9 @@ def test_a_job_outlives_a_kill_a_ctrl_c_and_its_own_end(project, server, tmp_pat
     for _ in range(2):
         project.run(*options)
         assert_whole(tmp_path, names)
+    (tmp_path / "out.csv").unlink()
+    project.run("-s", "JOBDIR=job", "-o", "out.csv", "-o", "out.jsonl")
+    assert_whole(tmp_path, names)
 
 
 def test_appended_feeds_keep_their_rows_through_kills(project, server, tmp_path):

@@ -137,7 +137,11 @@ class _Run:
             for place, slot in enumerate(self._guard.slots):
                 name, feeds = _name(slot), journal.get("feeds", {})
                 starts_over = _overwrites(slot) and not slot.feed_options["batch_item_count"]
-                feeds[name] = 0 if starts_over else feeds.get(name, journal.get("saved", 0))
+                feeds[name] = (
+                    0
+                    if starts_over or self._was_deleted(Path(name), feeds)
+                    else feeds.get(name, journal.get("saved", 0))
+                )
                 journal.set(feeds=feeds)
                 assert exporter
                 slots, exporter.slots = exporter.slots, [slot]
@@ -148,6 +152,10 @@ class _Run:
                 finally:
                     exporter.slots = [*slots[:place], *exporter.slots, *slots[place + 1 :]]
             self._has_replayed = True
+
+    def _was_deleted(self, path: Path, feeds: dict[str, int]) -> bool:
+        is_known = path in self._targets and str(path) in feeds
+        return is_known and not path.exists() and self._journal.start_of(path) is None
 
     def _record(self, item: Any, response: Any) -> None:
         if not self._guard.failed():
