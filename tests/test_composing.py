@@ -53,7 +53,7 @@ def test_a_family_and_its_texts_stay_in_one_fold(pages):
 
 def test_every_family_has_articles_and_other_pages(pages):
     found = {(expected["site"], expected["kind"]) for _, expected in pages}
-    assert len(families()) >= 25
+    assert len(families()) >= 50
     assert found >= {(f"composed-{family.name}", kind) for family in families() for kind in ("article", "other")}
 
 
