@@ -1,17 +1,18 @@
 """Pages in random layouts, which follow no platform."""
 
-import random
 from collections.abc import Iterator
 from html import escape
 
-from scrapy_webextract.training.composing.freehand.hand import LANGUAGES, Hand
+from scrapy_webextract.training.composing.freehand.hand import Hand
 from scrapy_webextract.training.composing.freehand.listings import listing
 from scrapy_webextract.training.composing.freehand.papers import paper
 from scrapy_webextract.training.composing.freehand.stories import story
 from scrapy_webextract.training.composing.stock import Stock
+from scrapy_webextract.training.composing.writer import Chance
 from scrapy_webextract.training.examples import Expected
 
 _KINDS = {paper: 0.07, story: 0.14, listing: 0.02}  # pages for each page of the corpus
+_LANGUAGES = ("en", "de", "fr", "es", "pt", "zh")
 _LEAST_TEXTS, _LEAST_NAMES = 3, 12
 
 
@@ -19,13 +20,13 @@ def freehand_pages(stocks: list[Stock], corpus_size: int) -> Iterator[tuple[str,
     stocks = [
         stock
         for stock in stocks
-        if stock.language in LANGUAGES and len(stock.texts) >= _LEAST_TEXTS and len(stock.names) >= _LEAST_NAMES
+        if stock.language in _LANGUAGES and len(stock.texts) >= _LEAST_TEXTS and len(stock.names) >= _LEAST_NAMES
     ]
     weights = [len(stock.texts) ** 0.75 * (1 + (stock.language == "zh")) for stock in stocks]  # it is the most unlike
     for write, share in _KINDS.items() if stocks else ():
         for number in range(int(share * corpus_size)):
             name = f"{write.__name__}-{number}"
-            chance = random.Random(name)
+            chance = Chance(name)
             hand = Hand(chance.choices(stocks, weights)[0], chance, is_journal=write is not story)
             content, expected = write(hand)
             fold = hand.stock.fold
@@ -43,7 +44,7 @@ def _framed(hand: Hand, content: str, expected: Expected) -> str:
         top.reverse()
     notice = f"© {hand.other_day().year} {hand.site}"
     if hand.perhaps(0.15):
-        notice += f". {hand.label('updated')} {hand.written(hand.other_day())}"
+        notice += f". {hand.caption('updated')} {hand.written(hand.other_day())}"
     side = hand.landmark("aside", "side", hand.teasers()) if hand.perhaps(0.4) else ""
     main = hand.landmark(hand.choose("main", "article"), "article", content)
     if hand.perhaps(0.1):

@@ -1,47 +1,40 @@
 """The habits of one page's imagined maker."""
 
-import random
 from datetime import date, timedelta
 from html import escape
-from typing import TypeVar
-
-from babel.dates import format_date, get_date_format
 
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.words import table
+from scrapy_webextract.training.composing.calendars import DAY, written_date
 from scrapy_webextract.training.composing.stock import Stock, Text
+from scrapy_webextract.training.composing.writer import Chance, Writer, phrases
 
-Choice = TypeVar("Choice")
-_LABELS = table("composing")
 _ENOUGH_TEXTS = 15
-LANGUAGES = _LABELS["languages"]
 
 
 class Hand:
-    def __init__(self, stock: Stock, chance: random.Random, is_journal: bool) -> None:
+    def __init__(self, stock: Stock, chance: Chance, is_journal: bool) -> None:
         self.stock, self.chance = stock, chance
+        self.choose, self.perhaps = chance.pick, chance.maybe
+        self._writer = Writer(stock, chance)
         self.is_chinese = stock.language == "zh"
-        self.space = "" if self.is_chinese else " "
+        self.space = self._writer.space
         self.day = date(1995, 1, 1) + timedelta(chance.randrange(11_000))
         self._naming = self.choose(0, 0, 0.5, 0.9)  # how often an element has a telling class
         self._has_landmarks = self.perhaps(0.5)
         self._line = self.choose("div", "p")
         self._date_style = self.choose("long", "long", "medium", "iso", "short")
-        self._locale = self.choose("en_US", "en_GB") if stock.language == "en" else stock.language
-        kind, topic = self.label("journal" if is_journal else "paper"), self.topic()
-        self.site = self.space.join((kind, topic) if is_journal and not self.is_chinese else (topic, kind))
-
-    def choose(self, *choices: Choice) -> Choice:
-        return self.chance.choice(choices)
-
-    def perhaps(self, share: float) -> bool:
-        return self.chance.random() < share
+        self.site = self.label("journals") if is_journal else self.space.join((self.topic(), self.label("newspaper")))
 
     def labels(self, name: str) -> list[str]:
-        return _LABELS[name][_LABELS["languages"].index(self.stock.language)].split("|")
+        return list(phrases(self.stock.language)[name])
 
     def label(self, name: str) -> str:
-        return self.choose(*self.labels(name))
+        return self._writer.phrase(name)
+
+    def caption(self, *names: str) -> str:
+        """A label for the value that follows it."""
+        return self.label(self.choose(*names)) + ("：" if self.is_chinese else self.choose(":", ""))
 
     def text(self, as_paper: bool = False) -> Text:
         fitting = [text for text in self.stock.texts if (text.abstract if as_paper else text.paragraphs)]
@@ -61,7 +54,7 @@ class Hand:
         names = self.chance.sample(self.stock.names, min(count, len(self.stock.names)))
         if not self.is_chinese:
             return names
-        families = (*table("names")["chinese"][0][:200], *table("citation")["two_character_families"][:12])
+        families = self.labels("families")[-1]
         return [family + name[1:] for family, name in zip(self.chance.sample(families, count), names, strict=False)]
 
     def other_day(self, later: bool = True) -> date:
@@ -70,13 +63,11 @@ class Hand:
 
     def written(self, day: date, style: str | None = None) -> str:
         style = style or self._date_style
-        if style == "short":  # the page declares no region, so its language decides the order
-            pattern = get_date_format("short", self.stock.language).pattern
-            return format_date(day, pattern.replace("yy", "y"), self.stock.language)
-        return day.isoformat() if style == "iso" else format_date(day, style, self._locale)
+        # The page declares no region, so its language decides the order of a short date.
+        return written_date(day, DAY, style, self.stock.language if style == "short" else self._writer.locale)
 
     def volume(self) -> str:
-        return "".join(str(self.chance.randrange(1, 40)) if char == "#" else char for char in self.label("volume"))
+        return " ".join(self.label(name) % self.chance.randrange(1, 40) for name in ("volume_n", "issue_n"))
 
     def box(self, hint: str, inner: str, tag: str | None = None) -> str:
         tag = tag or self._line
@@ -111,7 +102,7 @@ class Hand:
         has_name, has_date, joint = self.perhaps(0.6), self.perhaps(0.6), self.choose(" ", "<br>")
         entries = []
         for _ in range(self.choose(1, 2, 3, 5)):
-            facts = [f"{self.label('by')} {escape(self.people(1)[0])}"] * has_name
+            facts = [f"{self.label('credit')} {escape(self.people(1)[0])}"] * has_name
             facts += [self.written(self.other_day())] * has_date
             entries.append(f'<a href="/a">{escape(self.other_title())}</a>{joint}<span>{", ".join(facts)}</span>')
         listed = self.choose(f"<ul><li>{'</li><li>'.join(entries)}</li></ul>", "<br>".join(entries), entries[0])

@@ -8,11 +8,15 @@ from scrapy_webextract.training.examples import Expected
 
 def listing(hand: Hand) -> tuple[str, Expected]:
     if hand.perhaps(0.3):
-        people = "".join(f"<p>{escape(name)}, {hand.label('employer')} {hand.topic()}</p>" for name in hand.people(6))
+        people = "".join(f"<p>{escape(name)}, {hand.label('affiliations')}</p>" for name in hand.people(6))
         content = hand.choose(people, hand.prose(hand.text().paragraphs[:4]))
         return hand.title(hand.choose(hand.label("about"), hand.site)) + content, {"kind": "other"}
-    heading = hand.choose(hand.label("listing"), hand.site, f"{hand.volume()} ({hand.day.year})")
-    dated = hand.box("date", f"{hand.label('published')} {hand.written(hand.day)}") * hand.perhaps(0.4)
+    heading = hand.choose(
+        hand.label(hand.choose("contents", "search", "recent", "archive")),
+        hand.site,
+        f"{hand.volume()} ({hand.day.year})",
+    )
+    dated = hand.box("date", f"{hand.caption('published')} {hand.written(hand.day)}") * hand.perhaps(0.4)
     has_abstracts, has_dates, tag = hand.perhaps(0.5), hand.perhaps(0.4), hand.choose("h2", "h3", "h3", "div")
     wrapper, file = hand.choose("article", "div", "li"), '<a href="/file">PDF</a>' * hand.perhaps(0.6)
     linked = hand.choose(*['<a href="/a">%s</a>'] * 3, "<b>%s</b>")

@@ -17,19 +17,17 @@ def paper(hand: Hand) -> tuple[str, Expected]:
     paragraphs = text.paragraphs[0 if text.abstract else 3 :][: hand.choose(0, 0, 0, 0, 2, 5, 8, 12, 30)]
     byline, authors = _byline(hand)
     dates, accepted = _dates(hand)
-    if hand.perhaps(0.12):
-        return _record(hand, text.title, abstract)
     keywords = _keywords(hand, text.title) * hand.perhaps(0.7)
     shown, abstract = _abstract(hand, abstract) if hand.perhaps(0.88) else ("", "")
     if hand.perhaps(0.1) and shown.endswith("</p>"):
         shown, keywords = shown.removesuffix("</p>") + " " + re.sub("<[^>]+>", "", keywords) + "</p>", ""
     doi = hand.box("meta", hand.choose("DOI: ", "https://doi.org/") + f"10.5555/{hand.chance.randrange(10**6)}")
-    editor = hand.box("meta", f"{hand.label('editor')} {escape(hand.people(1)[0])}") * hand.perhaps(0.15)
-    above = [hand.box("meta", hand.label("kicker")) * hand.perhaps(0.4)]
+    editor = hand.box("meta", f"{hand.label('other_credit')} {escape(hand.people(1)[0])}") * hand.perhaps(0.15)
+    above = [hand.box("meta", hand.label("kickers")) * hand.perhaps(0.4)]
     below = [_affiliations(hand) * hand.perhaps(0.5)]
     after = [keywords]
     if hand.perhaps(0.2):
-        dated = f"{hand.label('history')} {hand.written(hand.other_day(False))}."
+        dated = f"{hand.caption('received', 'accepted')} {hand.written(hand.other_day(False))}."
         after.insert(0, f"<p>{hand.choose(dated, '* ' + hand.sentence(), hand.label('notice') + ' ' + dated)}</p>")
     for part in (*dates, doi * hand.perhaps(0.6)):
         hand.choose(above, below, below, below, after).append(part)
@@ -59,37 +57,6 @@ def _sections(hand: Hand, paragraphs: list[str]) -> list[list[str]]:
     return [[heading, *long[number :: len(headings)]] for number, heading in enumerate(headings)]
 
 
-def _record(hand: Hand, title: str, abstract: str) -> tuple[str, Expected]:
-    """A repository's table of labels and values."""
-    authors = hand.people(hand.choose(1, 1, 2, 4))
-    turned = [", ".join(name.rsplit(" ", 1)[::-1]) for name in authors] if hand.perhaps(0.6) else authors
-    day = hand.choose(hand.day.isoformat(), hand.day.isoformat(), str(hand.day.year))
-    rows = {
-        "authors": hand.choose("<br>", "; ").join(map(escape, turned)),
-        "published": day if len(day) == 4 else hand.written(hand.day),
-        "abstract": escape(abstract),
-        "keywords": hand.choose("<br>", "; ").join(hand.topic(title) for _ in range(3)),
-        "supervisor": escape(", ".join(hand.people(1)[0].rsplit(" ", 1)[::-1])),
-        "updated": hand.written(hand.other_day()),
-        "source": f"{hand.site}, {hand.volume()}",
-    }
-    names = [name for name in rows if name in ("authors", "published", "abstract") or hand.perhaps(0.5)]
-    hand.chance.shuffle(names)
-    is_labelled = hand.perhaps(0.6)
-    rows["title"] = escape(title)
-    wrapper, form = hand.choose(
-        ("table", "<tr><td>%s</td><td>%s</td></tr>"),
-        ("dl", "<dt>%s</dt><dd>%s</dd>"),
-        ("div", "<div>%s</div><div>%s</div>"),
-        ("div", "<div><h5>%s</h5>%s</div>"),
-    )
-    if is_labelled:
-        names.insert(hand.choose(0, 0, 2), "title")
-    table = "".join(form % (hand.label(name), rows[name]) for name in names)
-    expected = {"kind": "article", "title": title, "author": authors, "date": [day], "abstract": abstract, "body": None}
-    return hand.title(title) * (not is_labelled) + hand.box("meta", table, wrapper), expected
-
-
 def _byline(hand: Hand) -> tuple[str, list[str] | None]:
     if hand.perhaps(0.04):
         return "", None
@@ -104,14 +71,14 @@ def _byline(hand: Hand) -> tuple[str, list[str] | None]:
     names = [form % escape(padded(name) if len(name) == 2 else name) + hand.choose(*marks) for name in authors]
     if not hand.is_chinese and hand.perhaps(0.08):
         employed = hand.choose("%s, <i>%s</i>", "%s (%s)", '<span>%s</span> <span class="affiliation">%s</span>')
-        return hand.box("author", "; ".join(employed % (name, _employer(hand)) for name in names)), authors
+        return hand.box("author", "; ".join(employed % (name, hand.label("universities")) for name in names)), authors
     if hand.perhaps(0.1):
-        authors.append(hand.space.join((hand.topic(), hand.label("group"))))
+        authors.append(hand.label("groups"))
         names.append(hand.choose("", "the " * (hand.stock.language == "en")) + authors[-1])
-    label = f"{hand.label('authors')} " * hand.perhaps(0.15)
+    label = f"{hand.caption('authors')} " * hand.perhaps(0.15)
     if hand.perhaps(0.25):
         form = hand.choose("%s<!--%s-->", "%s<div>%s</div>", '<span>%s</span> <span class="affiliation">%s</span>')
-        entries = (f"<li>{form % (name, f'{_employer(hand)}, {hand.topic()}')}</li>" for name in names)
+        entries = (f"<li>{form % (name, hand.label('affiliations'))}</li>" for name in names)
         return hand.box("meta", label) + hand.box("author", "".join(entries), "ul"), authors
     joint = hand.choose("，", "、", " ") if hand.is_chinese else hand.choose(", ", ", ", ", ", "; ", " · ")
     if names[1:] and hand.perhaps(0.4):
@@ -119,21 +86,20 @@ def _byline(hand: Hand) -> tuple[str, list[str] | None]:
     return hand.box("author", label + joint.join(names)), authors
 
 
-def _employer(hand: Hand) -> str:
-    return hand.space.join((hand.label("employer"), hand.topic())[:: hand.choose(1, 1, -1) if hand.space else -1])
-
-
 def _affiliations(hand: Hand) -> str:
     mark = hand.choose("", "<sup>%s</sup>", "%s. ")
-    lines = (f"{mark.replace('%s', n)}{_employer(hand)}, {_employer(hand)}" for n in hand.choose("1", "12"))
+    lines = (f"{mark.replace('%s', n)}{hand.label('affiliations')}" for n in hand.choose("1", "12"))
     return hand.box("affiliation", hand.choose("; ", "<br>").join(lines), "div")
 
 
 def _dates(hand: Hand) -> tuple[list[str], list[str] | None]:
     lines, accepted = [], []
-    history = [f"{hand.label('history')} {hand.written(hand.other_day(False))}" for _ in range(hand.choose(0, 0, 1, 2))]
+    history = [
+        f"{hand.caption('received', 'accepted')} {hand.written(hand.other_day(False))}"
+        for _ in range(hand.choose(0, 0, 1, 2))
+    ]
     if hand.perhaps(0.7):
-        history.append(f"{hand.label('published')} " * (bool(history) or hand.perhaps(0.8)) + hand.written(hand.day))
+        history.append(f"{hand.caption('published')} " * (bool(history) or hand.perhaps(0.8)) + hand.written(hand.day))
         accepted.append(hand.day.isoformat())
     lines.append(hand.box("date", hand.choose("; ", " | ", "<br>", "　").join(history)))
     if hand.perhaps(0.5):

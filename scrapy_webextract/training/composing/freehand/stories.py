@@ -19,7 +19,7 @@ def story(hand: Hand) -> tuple[str, Expected]:
         paragraphs = _with_credit(hand, paragraphs, authors)
     facts = [_byline(hand, authors) * (not is_credited_in_text), _date(hand) * has_date]
     if hand.perhaps(0.7 if hand.is_chinese else 0.05):
-        facts.append(f"{hand.label('source')}{hand.space}{hand.site}")
+        facts.append(f"{hand.label('story_source')}{hand.space}{hand.site}")
     hand.chance.shuffle(facts)
     facts = list(filter(None, facts))
     joint = "　" if hand.is_chinese else hand.choose(" | ", " · ", ", ", " ")
@@ -30,7 +30,7 @@ def story(hand: Hand) -> tuple[str, Expected]:
     for line in lines:
         hand.choose(above, after, *[below] * 8).append(line)
     if hand.perhaps(0.7 if hand.is_chinese else 0.1):
-        after.append(hand.box("meta", f"{hand.label('editor')}{hand.space}{escape(hand.people(1)[0])}"))
+        after.append(hand.box("meta", f"{hand.label('other_credit')}{hand.space}{escape(hand.people(1)[0])}"))
     after += [
         hand.landmark("aside", "related", hand.teasers()) * hand.perhaps(0.3),
         _comments(hand) * hand.perhaps(0.3),
@@ -67,7 +67,7 @@ def _byline(hand: Hand, authors: list[str]) -> str:
     if not hand.is_chinese:
         names[-2:] = [f" {hand.label('and')} ".join(names[-2:])]
     listed = (hand.choose(" ", "、") if hand.is_chinese else ", ").join(names)
-    return hand.box("author", f"{hand.label('by')} " * hand.perhaps(0.85) + listed, "span")
+    return hand.box("author", f"{hand.label('credit')} " * hand.perhaps(0.85) + listed, "span")
 
 
 def _with_credit(hand: Hand, paragraphs: list[str], authors: list[str]) -> list[str]:
@@ -81,8 +81,10 @@ def _with_credit(hand: Hand, paragraphs: list[str], authors: list[str]) -> list[
 
 def _date(hand: Hand) -> str:
     written = hand.written(hand.day) + f" {hand.chance.randrange(6, 23)}:{hand.choose(10, 25, 47)}" * hand.perhaps(0.4)
-    written = f"{hand.label('published')} " * hand.perhaps(0.4) + hand.box("date", written, hand.choose("span", "time"))
-    return written + f" {hand.label('updated')} {hand.written(hand.other_day())}" * hand.perhaps(0.15)
+    written = f"{hand.caption('published')} " * hand.perhaps(0.4) + hand.box(
+        "date", written, hand.choose("span", "time")
+    )
+    return written + f" {hand.caption('updated')} {hand.written(hand.other_day())}" * hand.perhaps(0.15)
 
 
 def _comments(hand: Hand) -> str:
