@@ -15,7 +15,8 @@ def run(arguments: Namespace) -> bool:
     examples = load_examples(arguments.items, arguments.pages)
     groups = teach(examples, output, arguments.base)
     for group in groups:
-        print(f"{len(group.examples)} like {group.examples[0].document().url}: {_outcome(group)}")
+        first = group.examples[0]
+        print(f"{len(group.examples)} like {first.document().url or first.file}: {_outcome(group)}")
     print("\nOn the pages that it learnt from:")
     print_evaluation(evaluate(examples, Options(model=str(output))))
     print(f"\nTo use the model, set WEBEXTRACT_MODEL or --model to {output}")
