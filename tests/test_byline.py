@@ -75,6 +75,12 @@ en | Quill, Ada, Tom Reed, and Mei Lin | Ada Quill; Tom Reed; Mei Lin
 en | Quill, Ada, Reed, Tom B., Lin, Mei | Ada Quill; Tom B. Reed; Mei Lin
 en | Quill, Ada, 1950- author. | Ada Quill
 en | Quill, Ada, 1950-2011, editor; Reed, Tom, author | Ada Quill; Tom Reed
+en | Dr.Ada Quill, Mohd. Faiz Ali, Dr.M.Rajesh | Ada Quill; Mohd. Faiz Ali; M.Rajesh
+en | Elizabeth "Liz" Quill and Wei (David) Chen | Elizabeth Quill; Wei Chen
+en | YI MA, ANA DE LA FUENTE et al. | YI MA; ANA DE LA FUENTE
+id | Oleh Budi Raharjo, NIM. 1234567 | Budi Raharjo
+zh | 作者丨林晓岚、何磊等 编辑丨赵明 | 林晓岚; 何磊
+ja | 木村, 淳; 林, 花子 | 木村 淳; 林花子
 en | Lin, M | M. Lin
 en | McKay R, van der Molen JW, Ortega Ibarra L, Reed MA | R. McKay; J. W. van der Molen; L. Ortega Ibarra; M. A. Reed
 en | Ortega Ibarra, L., Reed, M.D., Quill, J.-P. | L. Ortega Ibarra; M. D. Reed; J.-P. Quill
@@ -146,6 +152,8 @@ def test_bylines_of_small_journals_and_catalogues(case):
 def test_a_role_after_a_name_is_that_name_s_alone():
     found = split_names("Quill, Ada, 1950-2011, editor; Tom Reed (ed.), Mei Lin", DateReader("en", None))
     assert [(bool(name.trailer & NOT_AUTHORS), name.label) for name in found] == [(True, 0), (True, 0), (False, 0)]
+    author, _ = split_names("Ada Quill; Editor: Tom Reed", DateReader("en", None))
+    assert not author.trailer & NOT_AUTHORS
 
 
 @pytest.mark.parametrize(

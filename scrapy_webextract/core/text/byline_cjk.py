@@ -62,7 +62,8 @@ def _parts_between_labels(text: str, start: int, end: int, language: str) -> lis
             parts.append(Part(word.start(), found[position + 1].end()))
             position += 1
         else:
-            parts += _parts_of_word(word[0].rstrip("."), word.start(), language, text[word.end() : word.end() + 1])
+            is_at_comma = "," in text[max(word.start() - 2, 0) : word.end() + 1]
+            parts += _parts_of_word(word[0].rstrip("."), word.start(), language, is_at_comma)
         position += 1
     return parts
 
@@ -78,12 +79,13 @@ def _are_one_name(first: str, second: str, language: str) -> bool:
     return min(len(first), len(second)) < _LONGEST_JAPANESE_PART and not (could_be_chinese or _cues_of(second))
 
 
-def _parts_of_word(word: str, start: int, language: str, following: str) -> list[Part]:
+def _parts_of_word(word: str, start: int, language: str, is_at_comma: bool) -> list[Part]:
     end = start + len(word)
     if len(word) < 2 or word in words("cues", "role"):
         cues = _cues_of(word)
-        return [Part(start, end, cues)] if cues or (word and following in (",", "，")) else []  # "林, 晓岚"
-    if language == "zh" and not is_chinese_name(word):
+        is_half = is_at_comma and has_cjk(word)  # of "林, 晓岚"
+        return [Part(start, end, cues)] if cues or is_half else []
+    if language == "zh" and (word[-1] in "等摄" or not is_chinese_name(word)):
         for suffix in table("names")["after_names"]:
             if word.endswith(suffix) and is_chinese_name(word[: -len(suffix)]):
                 cues = _cues_of(suffix)

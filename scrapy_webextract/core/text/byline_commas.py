@@ -19,9 +19,11 @@ from scrapy_webextract.core.text.names import (
 from scrapy_webextract.core.text.scripts import has_cjk, is_han
 from scrapy_webextract.core.text.words import words
 
+_SHORT: Final = 60  # characters
 _COMMAS: Final = (",", "،", "，")
 _NUMBER_IN_NAME: Final = re.compile(r"(?:[ -][0-9]{2,4}|-[0-9]) ")  # "COVID-19 Study Group"
 _MORE_TOPICS: Final = re.compile(r"(?:, [A-Z]\w+){1,3},? (?:and|&) [A-Z]\w+(?: [A-Z]\w+)?(?= ?(?:[;,.(\x1f]|$))")
+_AFTER_NICKNAME: Final = re.compile(r"[\"”)] [A-Z]\w+")
 _YEAR_AFTER: Final = re.compile(r"[ ,.\x1f]{1,4}(?:\([0-9]{4}\)|[0-9]{4}[-–])")
 
 
@@ -70,6 +72,9 @@ def _end_of_both(text: str, one: Part, other: Part) -> int:
     if gap == ", ":
         topics = _MORE_TOPICS.match(text, one.end) if " of " in first or " for " in first else None
         return topics.end() if topics and is_group(first) else 0
+    if gap in (' "', " “", " (") and " " not in first + second and second.istitle():  # Wei (David) Chen
+        family = _AFTER_NICKNAME.match(text, other.end)
+        return family.end() if family else 0
     if gap == " (" and second.isupper() and " " not in second and text[other.end : other.end + 1] == ")":
         rest = text[other.end + 2 : other.end + 14].partition(" ")[0]
         return other.end + 1 if is_group(first) or is_group(rest) else 0
@@ -79,7 +84,7 @@ def _end_of_both(text: str, one: Part, other: Part) -> int:
     if (gap == " " and first.endswith(")")) or _NUMBER_IN_NAME.fullmatch(gap):
         return other.end if is_group(second) else 0
     if gap in (EDGE + " ", " " + EDGE):  # markup around a part of one name
-        are_two_words = " " not in first and " " not in second and len(text.split()) == 2 and not has_cjk(text)
+        are_two_words = len(text) < _SHORT and len(text.split()) == 2 and not has_cjk(text)
         has_initials = _is_initials(first.split()) or (_is_initials(second.split()) and " " not in first)
         return other.end if are_two_words or (has_initials and "." in first + second) else 0
     return 0

@@ -14,6 +14,7 @@ from scrapy_webextract.core.text.names import (
     is_group,
     is_honorific,
     is_initials,
+    listed_words,
 )
 from scrapy_webextract.core.text.words import CUES, words
 
@@ -22,6 +23,8 @@ LABELS: Final = CUES[
     "by author editor credit source role published updated comments related share affiliation about cite"
 ]
 BY: Final = CUES["by"]
+_AUTHOR: Final = CUES["by author"]
+_AFFILIATION: Final = CUES["affiliation"]
 _POSTS: Final = CUES["role editor"]
 _ENDS_A_NAME: Final = CUES["by role published updated comments share editor credit author source"]
 _TOPIC_ENDINGS: Final = ("s", "ion", "al", "ic", "ing", "th", "nce", "ment", "ogy", "ity", "ure", "cer", "ate")
@@ -37,23 +40,30 @@ class Part:
 
 class _Word:
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.low = low = bare_word(text)
-        cues, length = CUES.opening(said := tokens(low))
-        self.cues = cues if length == len(said) else 0
-        # Words of scripts without capitals count, and so does "d'Arc".
-        self.is_capital = bool(said) and (
-            not text.lstrip("'’‘")[:1].islower() or (not text.islower() and len(text) > 3)
-        )
-        self.is_initials = is_initials(text) and low != "by"
-        self.is_honorific = is_honorific(text)
-        self.is_degree = is_degree(text)
-        self.is_particle = low in PARTICLES
-        self.is_conjunction = low in words("names", "conjunctions")
+        self.text, self.low = text, bare_word(text)
+        self.tokens = [self.low] if text.isascii() and text.isalpha() else tokens(self.low)
+        is_small = text.lstrip("'’‘")[:1].islower() and (text.islower() or len(text) < 4)
+        self.is_capital = bool(self.tokens) and not is_small  # as "d'Arc" is, and any word of a script without capitals
+        self.is_initials = (text[-1] == "." or not text[-1].islower()) and self.low != "by" and is_initials(text)
+        self.is_listed = not text.isalpha() or len(text) == 1 or not listed_words().isdisjoint(self.tokens)
+        self.cues = 0
+        self.is_honorific = self.is_degree = self.is_particle = self.is_conjunction = False
+        self.is_stop = self.ends_sentence = False
+        self.is_plain = self.is_capital and text[0] != "و"
+        if self.is_listed:
+            self._look_up()
+
+    def _look_up(self) -> None:
+        text, low = self.text, self.low
+        cues, length = CUES.opening(self.tokens)
+        self.cues = cues if length == len(self.tokens) else 0
+        self.is_honorific, self.is_degree = is_honorific(text), is_degree(text)
+        self.is_particle, self.is_conjunction = low in PARTICLES, low in words("names", "conjunctions")
         self.is_stop = bool(self.cues & _ENDS_A_NAME) or low in words("names", "controls")
-        is_listed = self.is_honorific or self.is_degree or self.is_particle or self.is_conjunction or self.is_stop
-        self.ends_sentence = text.find(".") == len(text) - 1 > 2 and not (is_listed or low in GENERATIONS)
-        self.is_plain = self.is_capital and not (is_listed or self.ends_sentence or low == "for" or text[0] == "و")
+        is_special = self.is_honorific or self.is_degree or self.is_particle or self.is_conjunction or self.is_stop
+        is_shortened = low in GENERATIONS or low in words("names", "short_given_names")
+        self.ends_sentence = text.find(".") == len(text) - 1 > 2 and not (is_special or is_shortened)
+        self.is_plain = self.is_plain and not (is_special or self.ends_sentence or low == "for")
 
 
 @lru_cache(maxsize=8192)
@@ -65,7 +75,8 @@ def spaced_parts(text: str, start: int, end: int, language: str) -> list[Part]:
     """The parts of `text[start:end]`, which has no space at either end."""
     piece = text[start:end]
     written = [_word(word) for word in piece.split()]
-    if len(written) > 1 and is_group(piece) and _reads_as_a_title(written, language):
+    may_be_group = len(written) > 1 and any(word.is_listed for word in written)
+    if may_be_group and is_group(piece) and _reads_as_a_title(written, language):
         return _Piece(text, start, end, written, language).with_group()
     if len(written) <= _MOST_WORDS and not written[-1].is_initials and all(word.is_plain for word in written):
         return [Part(start, end)]
@@ -74,7 +85,7 @@ def spaced_parts(text: str, start: int, end: int, language: str) -> list[Part]:
 
 def _reads_as_a_title(written: list[_Word], language: str) -> bool:
     """Unlike a sentence about a group, or a post such as "News Editor"."""
-    names_institution = (written[0].cues | written[-1].cues) & CUES["affiliation"]
+    names_institution = (written[0].cues | written[-1].cues) & _AFFILIATION
     if names_institution and language != "en" and written[0].is_capital and len(written) <= _MOST_WORDS:
         return True  # "Казанский государственный университет"
     long = [word.is_capital for word in written if len(word.text) > 3]
@@ -86,7 +97,7 @@ def _reads_as_a_title(written: list[_Word], language: str) -> bool:
 def _opens_line(word: _Word) -> bool:
     """A label, a conjunction or a footnote's letter before a group's name."""
     is_small = word.text == "the" or (len(word.text) == 1 and word.text.islower())
-    return is_small or word.is_conjunction or bool(word.cues & CUES["by author"])
+    return is_small or word.is_conjunction or bool(word.cues & _AUTHOR)
 
 
 class _Piece:
@@ -164,12 +175,15 @@ class _Piece:
         return Part(self._starts[first] + self._has_glued_and(first), stop, cues, end - first == len(self._words))
 
     def _label(self, first: int, end: int) -> list[Part]:
-        said = tokens(" ".join([word.text for word in self._words[first:end]]))
-        cues = CUES.within(said) & LABELS
+        if first == end:
+            return []
+        cues = CUES.within([token for word in self._words[first:end] for token in word.tokens]) & LABELS
         return [self._part(first, end, cues)] if cues else []
 
     def _end_of_name(self, first: int) -> int:
         """0 if no name begins there. A name takes its titles along."""
+        if not (self._words[first].is_capital or self._words[first].is_listed):
+            return 0
         position = first
         while position < len(self._words) - 1 and self._words[position].is_honorific:
             position += 1
@@ -183,6 +197,8 @@ class _Piece:
     def _goes_on(self, position: int, run: int) -> bool:
         """Whether a word belongs to a name that has `run` words so far."""
         word, left = self._words[position], len(self._words) - position - 1
+        if word.is_plain:
+            return True
         if word.is_conjunction:
             return self._conjunction_is_in_name(position, run, left)
         if word.is_initials or word.is_degree:
@@ -191,6 +207,8 @@ class _Piece:
             return self._particle_is_in_name(position, run, left)
         if word.is_honorific or (word.low == "for" and run > 1):
             return False
+        if word.is_stop and run > 0 and self._words[position - 1].is_particle:  # "de la Fuente"
+            return word.is_capital
         if word.is_stop:
             follows_given_name = run == 1 or (run > 0 and self._words[position - 1].is_initials)
             fits = left > 0 if word.low in ("in", "on", "am") else left == 0
@@ -222,7 +240,7 @@ class _Piece:
     def _particle_is_in_name(self, position: int, run: int, left: int) -> bool:
         word, rest = self._words[position], self._words[position + 1 :]
         if all(other.is_particle and not other.is_capital for other in rest):
-            is_given_part = self._before == "," and self._after in ",;(["  # "Berg, Jan van der"
+            is_given_part = run > 0 and self._before == "," and self._after in ",;(["  # "Berg, Jan van der"
             return is_given_part if not word.is_capital else run > 0 or "," in (self._before, self._after)
         if not (rest[0].is_capital or rest[0].is_particle):
             return word.is_capital and run > 0

@@ -18,6 +18,7 @@ from scrapy_webextract.core.text.words import CUES, table, words
 
 NOT_AUTHORS: Final = CUES["editor credit"]
 _POSTS: Final = CUES["role affiliation"]
+_EDITOR_MARKS: Final = words("names", "editor_marks")
 _CUE_OF_LABEL: Final = {
     "author": "author",
     "other_people": "editor",
@@ -39,7 +40,7 @@ _TEMPLATE_SLOT: Final = LazyPattern(
 )
 # Letters without those that serve as footnote marks; accents; and what may stand inside a name.
 _PIECE: Final = LazyPattern(
-    r"(?:[^\W\dªº²³¹ʰ-ʸˠ-ˤᴬ-ᶿ⁰-ₜ①-⓿❶-➓]+|[ .'’‘`´\xad\u200c\u0300-\u036f\u064b-\u0652\u0900-\u0e4e]+"
+    r"(?:[^\W\dº²³¹ʰ-ʸˠ-ˤᴬ-ᶿ⁰-ₜ①-⓿❶-➓]+|[ .'’‘`´\xad\u200c\u0300-\u036f\u064b-\u0652\u0900-\u0e4e]+"
     r"|(?<=[^\s\d])[-‐‑](?=[^\s\d])|(?<=[a-z_])\d{1,4}(?=[a-z])|(?<=_)\d{1,12}"
     r"|(?<=[ァ-ー])・(?=[ァ-ー])|(?<=[^\x00-\u3040가-힣])·(?=[^\x00-\u3040]))+"
 )
@@ -86,7 +87,8 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
 def _masked(text: str, dates: DateReader) -> str:
     """Of the same length, without what has letters and is no name."""
     if not text.isascii():
-        text = text.replace("\xa0", " ").replace("\u3000", " ").replace("และ", EDGE * 3)  # Thai glues its "and" on
+        text = text.replace("\xa0", " ").replace("\u3000", " ")
+        text = text.replace("丨", "|").replace("และ", EDGE * 3)  # a character that serves as a bar; the Thai "and"
     if "@" in text or "/" in text:
         text = _ADDRESS().sub(lambda found: EDGE * len(found[0]), text)
     if _MAY_HOLD_SLOT.search(text) or "null" in text or "undefined" in text:
@@ -104,7 +106,8 @@ def _parts_of_piece(text: str, start: int, end: int, language: str) -> list[Part
         return [Part(start, end)]
     if cues := _cues_of_whole_label(piece, text[start - 1 : start], has_colon):
         return [Part(start, end, cues)]
-    if piece.startswith("dc.") and " " in piece:  # a row of a repository's full record
+    # A row of a repository's full record, or the Indonesian "by", which is a given name elsewhere.
+    if " " in piece and (piece.startswith("dc.") or (language == "id" and piece[:5].lower() == "oleh ")):
         label, _, value = piece.partition(" ")
         cues = _labels().get(squeezed(label), CUES["source"])
         return [Part(start, start + len(label), cues), *_value_parts(text, end - len(value.lstrip()), end, language)]
@@ -136,9 +139,9 @@ def _parts_before_colon(text: str, start: int, end: int, language: str) -> list[
 def _cues_of_whole_label(piece: str, before: str, has_colon: bool) -> int:
     """A single word must be set off as a label, since many are names as well."""
     mark = piece.rstrip(".")
-    if len(mark) < 7 and mark.lower() in words("names", "editor_marks") and (piece.islower() or before == "("):
+    if mark.lower() in _EDITOR_MARKS and (piece.islower() or before == "("):
         return CUES["editor"]
-    is_set_off = has_colon or before in ("(", "[") or " " in piece
+    is_set_off = has_colon or before in ("(", "[") or 0 < piece.count(" ") < _LONGEST_LABEL
     cues = _labels().get(squeezed(piece), 0) if is_set_off else 0
     if not cues:
         return 0
@@ -163,8 +166,9 @@ def _labelled(text: str, parts: list[Part]) -> list[Name]:
             is_fresh = False
             continue
         if names and not is_fresh and _BEFORE_ROLE.fullmatch(text, names[-1].end, part.start):
-            names[-1].trailer |= part.cues
-            if _only_trails(text, names[-1], part):
+            only_trails = _only_trails(text, names[-1], part)
+            names[-1].trailer |= part.cues if only_trails else part.cues & ~NOT_AUTHORS
+            if only_trails:
                 is_photographer = part.cues & CUES["credit"] and has_cjk(text[part.start : part.end])
                 names[-1].label |= part.cues if is_photographer else 0
                 continue
@@ -195,7 +199,9 @@ def _written(name: str, language: str) -> str:
 def _could_be_name(name: str) -> bool:
     """Letters after a name that found no family name to join are degrees."""
     parts = name.split()
-    is_letters = len(name) < 2 or all(is_degree(part) or is_initials(part) for part in parts) or is_degree(name)
+    is_letters = len(name) < 2 or is_degree(name) or all(is_degree(part) or is_initials(part) for part in parts)
+    if is_letters and len(parts) == 2 and name.isupper() and "." not in name and not is_degree(parts[0]):  # "YI MA"
+        return True
     return not (is_letters or name.lower() in words("languages", "en")) and not all(
         part in words("names", "leftovers") for part in parts
     )

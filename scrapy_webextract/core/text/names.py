@@ -10,6 +10,8 @@ from scrapy_webextract.core.text.scripts import HAN_RANGE, HAN_RUN, LazyPattern,
 from scrapy_webextract.core.text.words import CUES, Phrases, table, words
 
 NAME_WORDS: Final = Phrases("names")
+_GROUP: Final = NAME_WORDS["groups"]
+_AFFILIATION: Final = CUES["affiliation"]
 PARTICLES: Final = words("names", "particles")
 GENERATIONS: Final = words("names", "generations")
 _CHINESE_FAMILIES: Final = table("names")["chinese"][0]
@@ -21,6 +23,7 @@ _ASIDE: Final = LazyPattern(
     r",? \(?(?:[bd]\. |ca\. )?[12][0-9]{3}\??(?:[-–].*|\)?\.?$)| ?[(\[][^()\[\]]*[)\]]| [\"“][^\"”]*[\"”]"
 )
 _GIVEN_THEN_FAMILY: Final = re.compile(r"(?:[A-ZÀ-Þ](?:\.[ -]?| |[a-zß-ž]+[ -])){0,4}[A-ZÀ-Þ][a-zß-ž]+")
+_GLUED_HONORIFICS: Final = re.compile(r"^(?:(?:Dr|Prof|Mrs?|Ms)\.)+(?!Dr|Prof|Ing)(?=[A-Z])")
 _PATRONYMIC: Final = ("вич", "вна", "ична", "ьич", "івна", "ovich", "evich", "ovych", "ovna", "evna", "ivna")
 _SLAVIC_FAMILY: Final = ("ов", "ев", "ёв", "ова", "ева", "ёва", "ский", "ская", "ський", "ська", "енко", "чук")
 _PART_OF_FAMILY: Final = ("júnior", "filho", "neto", "sobrinho")  # as against Jr. and III
@@ -31,11 +34,12 @@ _LONGEST_NAME: Final = 120
 def is_plain(name: str) -> bool:
     """Like "Jane B. Doe", with no word that a list knows. Most names are, and need no closer look."""
     is_shaped = _GIVEN_THEN_FAMILY.fullmatch(name) is not None and not name.endswith(_PATRONYMIC)
-    return is_shaped and _listed_words().isdisjoint(tokens(name))
+    return is_shaped and listed_words().isdisjoint(tokens(name))
 
 
 @cache
-def _listed_words() -> frozenset[str]:
+def listed_words() -> frozenset[str]:
+    """A word from each phrase that may change how a name is read."""
     cues = "by author editor credit source role published updated comments share affiliation"
     others = "groups controls conjunctions honorifics degrees particles generations leftovers"
     lists = [*[table("cues")[key] for key in cues.split()], *[table("names")[key] for key in others.split()]]
@@ -47,13 +51,13 @@ def _listed_words() -> frozenset[str]:
 def is_group(name: str) -> bool:
     """Any body of people: a consortium, a news desk or a university."""
     said = tokens(name)
-    is_named = NAME_WORDS.within(said) & NAME_WORDS["groups"] or CUES.within(said) & CUES["affiliation"]
+    is_named = NAME_WORDS.within(said) & _GROUP or CUES.within(said) & _AFFILIATION
     return bool(is_named) and not is_chinese_name(name)
 
 
 def is_institution(name: str) -> bool:
     """Where authors work, such as a university, a hospital or a firm. A consortium or study group signs for itself."""
-    return is_group(name) and not NAME_WORDS.within(tokens(name)) & NAME_WORDS["groups"]
+    return is_group(name) and not NAME_WORDS.within(tokens(name)) & _GROUP
 
 
 def is_chinese_name(text: str) -> bool:
@@ -78,6 +82,7 @@ def is_degree(text: str) -> bool:
     return bare_word(text) in words("names", "degrees") and (not text.istitle() or "." in text[:-1] or len(text) > 5)
 
 
+@lru_cache(maxsize=4096)
 def is_honorific(word: str) -> bool:
     """Dr, Prof.Dr. or Dipl.-Ing., but not the initials D.R. or PD, nor the given name Phil."""
     if bare_word(word) in words("names", "honorifics") and not word.isascii():
@@ -88,6 +93,7 @@ def is_honorific(word: str) -> bool:
     return is_listed and not (word.isupper() and len(word) == 2)
 
 
+@lru_cache(maxsize=4096)
 def is_initials(word: str) -> bool:
     """J., J.-P. or JA, but not the family names LI and ROY."""
     if not word[:1].isupper():
@@ -103,7 +109,9 @@ def is_family_name(parts: list[str]) -> bool:
     proper = [part for part in map(bare_word, parts) if part not in PARTICLES and part not in GENERATIONS]
     if len(proper) > 1:
         return len(proper) < 4 and _is_iberian_family(proper[0]) and not is_initials(parts[-1])
-    return bool(parts) and not is_initials(parts[-1]) and (len(parts) == 1 or bare_word(parts[-1]) not in PARTICLES)
+    if not parts or is_initials(parts[-1]) or parts[-1].count(".", 0, -1):
+        return False
+    return len(parts) == 1 or bare_word(parts[-1]) not in PARTICLES
 
 
 @lru_cache(maxsize=4096)
@@ -197,6 +205,8 @@ def _is_iberian_family(word: str) -> bool:
 
 
 def _without_honorifics(parts: list[str]) -> list[str]:
+    if parts and "." in parts[0][:-1]:
+        parts[0] = _GLUED_HONORIFICS.sub("", parts[0])
     start = 0
     while start < len(parts) - 1 and is_honorific(parts[start]):
         start += 1
