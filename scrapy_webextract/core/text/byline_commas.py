@@ -183,6 +183,5 @@ class _Chain:
         if len(family) > 1 or len(given) > 1 or not has_cjk(given[0]):
             return False
         is_japanese = self._language == "ja" and is_han(family[0][0]) and len(given[0]) < 5
-        return len(family[0]) == 1 or (
-            is_japanese and (len(family[0]) == 2 or (len(family[0]) == 3 and len(given[0]) < 3))
-        )
+        is_short = len(family[0]) == 2 or (len(family[0]) == 3 and (len(given[0]) < 3 or self._is_among_pairs))
+        return len(family[0]) == 1 or (is_japanese and is_short)

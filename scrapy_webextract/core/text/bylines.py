@@ -102,15 +102,15 @@ def _masked(text: str, dates: DateReader) -> str:
 def _parts_of_piece(text: str, start: int, end: int, language: str) -> list[Part]:
     piece, following = text[start:end], text[end : end + 3].strip(EDGE + " ")[:1]
     has_colon = following in (":", "：")
-    if " " in piece and not has_colon and is_plain(piece):
-        return [Part(start, end)]
-    if cues := _cues_of_whole_label(piece, text[start - 1 : start], has_colon):
-        return [Part(start, end, cues)]
     # A row of a repository's full record, or the Indonesian "by", which is a given name elsewhere.
     if " " in piece and (piece.startswith("dc.") or (language == "id" and piece[:5].lower() == "oleh ")):
         label, _, value = piece.partition(" ")
         cues = _labels().get(squeezed(label), CUES["source"])
         return [Part(start, start + len(label), cues), *_value_parts(text, end - len(value.lstrip()), end, language)]
+    if " " in piece and not has_colon and is_plain(piece):
+        return [Part(start, end)]
+    if cues := _cues_of_whole_label(piece, text[start - 1 : start], has_colon):
+        return [Part(start, end, cues)]
     if has_colon:
         return _parts_before_colon(text, start, end, language)
     return _value_parts(text, start, end, language)
