@@ -8,7 +8,7 @@ from typing import Final
 from scrapy_webextract.core.text.scripts import UNSPACED as UNSPACED
 from scrapy_webextract.core.text.scripts import is_unspaced
 
-INVISIBLE: Final = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
+INVISIBLE: Final = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff\ud800-\udfff]")
 _ASCII: Final = bytes(range(128))
 # Letters that a keyboard or a change of case turns into others, and marks that Arabic may leave out.
 _SAME_LETTER: Final = str.maketrans("İıŞşŢţЁёيىكάέήίόύώΆΈΉΊΌΎΏ", "iișșțțееییکαεηιουωαεηιουω", "ـًٌٍَُِّْ")

@@ -131,14 +131,10 @@ class _Chain:
     def _is_letters_after_name(self, position: int) -> bool:
         """Such as FRACGP, among names that are not in capitals."""
         written, before = self._written[position], self._written[position - 1]
-        return (
-            written.isupper()
-            and len(written) < 8
-            and " " not in written
-            and not self._written[0].isupper()
-            and (" " in before or before.isupper() or is_degree(before))
-            and not (position + 1 < len(self._parts) and self._written[position + 1].istitle() and self._alternates)
-        )
+        is_letters = written.isupper() and len(written) < 8 and " " not in written and not self._written[0].isupper()
+        is_after_name = " " in before or before.isupper() or is_degree(before)
+        is_family = self._alternates and position + 1 < len(self._parts) and self._written[position + 1].istitle()
+        return is_letters and is_after_name and not is_family
 
     def is_inverted(self, first: int, second: int = 1) -> bool:
         """Whether these two are a family name and its given names."""

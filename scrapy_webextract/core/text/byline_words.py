@@ -10,9 +10,9 @@ from scrapy_webextract.core.text.names import (
     PARTICLES,
     bare_word,
     is_degree,
-    is_family_name,
     is_group,
     is_honorific,
+    is_iberian_family,
     is_initials,
     listed_words,
 )
@@ -89,9 +89,8 @@ def _reads_as_a_title(written: list[_Word], language: str) -> bool:
     if names_institution and language != "en" and written[0].is_capital and len(written) <= _MOST_WORDS:
         return True  # "Казанский государственный университет"
     long = [word.is_capital for word in written if len(word.text) > 3]
-    return 2 * sum(long) >= len(long) and not (
-        written[-1].cues & _POSTS and written[-1].low not in ("staff", "editors")
-    )
+    is_post = written[-1].cues & _POSTS and written[-1].low not in ("staff", "editors")
+    return 2 * sum(long) >= len(long) and not is_post
 
 
 def _opens_line(word: _Word) -> bool:
@@ -164,7 +163,7 @@ class _Piece:
         return word.ends_sentence or (is_verb and position > start + 1 and self._words[position - 1].is_capital)
 
     def _is_person(self, first: int, end: int) -> bool:
-        """ "Ann Roe and" parts her from a group; "Inland Lakes and" is part of its name."""
+        """Whether the words before an "and" are like Ann Roe, and not like Inland Lakes."""
         named = self._words[first:end]
         has_initial = any(word.is_initials and "." in word.text for word in named)
         return 1 < len(named) < 4 and (has_initial or not named[-1].low.endswith(_TOPIC_ENDINGS))
@@ -226,16 +225,15 @@ class _Piece:
     def _conjunction_is_in_name(self, position: int, run: int, left: int) -> bool:
         word = self._words[position]
         if word.text in ("y", "e", "i"):  # "Ortega y Gasset"
-            joins_families = run > 1 or (run == 1 and is_family_name([self._words[position - 1].text, "Roe"]))
+            joins_families = run > 1 or (run == 1 and is_iberian_family(self._words[position - 1].low))
             return left == 1 and joins_families and self._words[-1].is_plain and self._words[-1].text.istitle()
         if not word.text[0].isupper():
             return False
         if word.text in ("Y", "E"):
             return not (position > 1 and left > 1 and self._words[position + 1].text.isupper())
         is_shouted = word.text.isupper() and len(word.text) > 2 and (run > 1 or word.low in ("and", "und"))
-        return not (
-            is_shouted or word.low in ("and", "und", "with") or (run > 1 and left > 1 and self._language == "id")
-        )
+        is_indonesian = self._language == "id" and run > 1 and left > 1  # elsewhere Dan is a name
+        return not (is_shouted or is_indonesian or word.low in ("and", "und", "with"))
 
     def _particle_is_in_name(self, position: int, run: int, left: int) -> bool:
         word, rest = self._words[position], self._words[position + 1 :]
@@ -249,13 +247,8 @@ class _Piece:
             if run:  # "Kommentar von Ute Kranz"
                 return not (word.text == "von" and has_full_name and position == 1)
             return rest[-1].is_initials or (left == 1 and (self._after == "," or word.text in ("Di", "Da")))
-        return (
-            run > 0
-            or word.is_capital
-            or position == 0
-            or self._words[position - 1].is_conjunction
-            or bool(self._words[position - 1].cues & BY)
-        )
+        may_open_name = position == 0 or self._words[position - 1].is_conjunction or self._words[position - 1].cues & BY
+        return run > 0 or word.is_capital or bool(may_open_name)
 
     def _closes_name(self, first: int, end: int) -> bool:
         """Whether the next word, though it may be part of a name, begins another."""
@@ -291,7 +284,6 @@ class _Piece:
         if end - first == 1 and end < len(self._words):  # "Interview by", "Political Reporter"
             following = self._words[end]
             is_article = self._words[first].text == "A" and len(following.text) > 3 and not following.is_capital
-            return not (
-                is_article or following.low in ("by", "von") or (following.cues & _POSTS and following.is_capital)
-            )
+            is_in_post = following.cues & _POSTS and following.is_capital
+            return not (is_article or is_in_post or following.low in ("by", "von"))
         return True

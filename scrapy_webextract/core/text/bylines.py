@@ -185,7 +185,7 @@ def _is_control(text: str, name: Name, part: Part) -> bool:
 
 
 def _only_trails(text: str, name: Name, part: Part) -> bool:
-    """ "Jane Doe, editor;" and "Jane Doe (translator)" label nobody after them."""
+    """The roles in "Jane Doe, editor;" and "Jane Doe (translator)" label nobody after them."""
     following = text[part.end : part.end + 4].strip(EDGE + " .")[:1]
     return following in ",;)]，；、）" and "|" not in text[name.end : part.start]
 

@@ -108,7 +108,7 @@ def is_family_name(parts: list[str]) -> bool:
     """Whether these words can only be one: "Doe", "van der Berg", "Silva Filho" or "García López"."""
     proper = [part for part in map(bare_word, parts) if part not in PARTICLES and part not in GENERATIONS]
     if len(proper) > 1:
-        return len(proper) < 4 and _is_iberian_family(proper[0]) and not is_initials(parts[-1])
+        return len(proper) < 4 and is_iberian_family(proper[0]) and not is_initials(parts[-1])
     if not parts or is_initials(parts[-1]) or parts[-1].count(".", 0, -1):
         return False
     return len(parts) == 1 or bare_word(parts[-1]) not in PARTICLES
@@ -199,7 +199,7 @@ def _is_whole_word(part: str) -> bool:
     return len(part) > 1 or part.upper() == part
 
 
-def _is_iberian_family(word: str) -> bool:
+def is_iberian_family(word: str) -> bool:
     first = word.partition("-")[0]
     return first in words("names", "family_names") or (len(first) > 4 and first.endswith("ez"))
 
@@ -295,7 +295,7 @@ def _family_start(parts: list[str], language: str) -> int:
     for position in range(1, last):
         word = parts[position].lower()
         is_double = language == "es" and _opens_spanish_families(parts, position)
-        is_double = is_double or (language != "pt" and _is_iberian_family(word))
+        is_double = is_double or (language != "pt" and is_iberian_family(word))
         if word in PARTICLES or is_double or (position + 2 == last and parts[position + 1] in ("y", "e", "i")):
             is_given = word in PARTICLES and language in ("es", "pt") and position == 1 and last - position > 2
             if not is_given:  # as it is in "María del Carmen Ruiz Soto"
