@@ -25,10 +25,13 @@ _SAMPLE: Final = 6  # entries, by which a level is judged
 _FEWEST_UNHEADED: Final = 3
 _OPENING: Final = 40  # characters, by which a copy is looked up
 _AROUND_HEADING: Final = "0123456789 .:：()（）[]【】、-–—*#"
+_LISTS: Final = frozenset(("ol", "ul", "dl", "div", "section", "aside", "table"))
+_PARTS: Final = re.compile("[/|(（.、]")
 _YEAR: Final = re.compile(r"(?:19|20)\d\d|1[5-8]\d\d(?!\d)")
 _CITED_YEAR: Final = re.compile(r"\d{4}[a-z]?(?:[).,;:，．）(]|$)")
 _STOP: Final = re.compile("[.．。:：,，]")
-_UNDATED: Final = re.compile(r"https?://|www\.|\bn\. ?d\.|in press|forthcoming|\d+ ?[-–:] ?\d+|^\[?\d{1,3}[\].]", re.I)
+_NO_YEAR: Final = re.compile(r"[Ii]n [Pp]ress|[Ff]orthcoming|n\. ?d\.\)")
+_UNDATED: Final = re.compile(r"https?://|www\.|\d ?[-–:] ?\d|^\[?\d{1,3}[\].]")
 
 
 @dataclass
@@ -42,12 +45,12 @@ def find_reference_list(page: Page) -> ReferenceList | None:
     """A list is known by its heading or its element's name, and by entries that read like citations."""
     blocks = page.blocks
     found: list[ReferenceList] = []
-    for start, end, is_headed in _places(page)[:_MOST_PLACES]:
-        if any(start + is_headed in one.blocks for one in found):
-            continue
-        entries = _entries(blocks, start + is_headed, end)
-        if len(entries) >= (1 if is_headed else _FEWEST_UNHEADED) and _are_citations(entries):
-            found.append(ReferenceList(entries, set(range(start, entries[-1][-1].index + 1)), start))
+    for heading in _headings(blocks)[:_MOST_PLACES]:
+        _add_list(found, blocks, heading, heading + 1, len(blocks))
+    if not any(len(one.entries) >= _FEWEST_UNHEADED for one in found):
+        named = [node for node in page.nodes if node.end - node.start >= _FEWEST_UNHEADED and _is_named_as_list(node)]
+        for node in named[:_MOST_PLACES]:
+            _add_list(found, blocks, node.start, node.start, node.end)
     if not found:
         return None
     best = max(found, key=lambda one: len(one.entries))
@@ -57,36 +60,39 @@ def find_reference_list(page: Page) -> ReferenceList | None:
     return best
 
 
-def _places(page: Page) -> list[tuple[int, int, bool]]:
-    """The ranges of blocks in which a list may start, and whether the first block is its heading."""
-    headings, count = words("references", "headings"), len(page.blocks)
-    places = []
-    for block in page.blocks:
-        text, within = block.text, block.within
-        if len(text) > _LONGEST_HEADING or (within & (LINK | LIST | NAV | PRE) and not within & HEADING):
-            continue
-        if text.lower().strip(_AROUND_HEADING) in headings or (within & (HEADING | BOLD) and _is_heading(text)):
-            places.append((block.index, count, True))
-    for node in page.nodes:
-        if node.end - node.start >= _FEWEST_UNHEADED and _is_named_as_list(node):
-            places.append((node.start, node.end, False))
-    return places
+def _add_list(found: list[ReferenceList], blocks: list[Block], heading: int, start: int, end: int) -> None:
+    if not any(start in one.blocks for one in found):
+        entries = _entries(blocks, start, end)
+        if len(entries) >= (1 if heading < start else _FEWEST_UNHEADED) and _are_citations(entries):
+            found.append(ReferenceList(entries, set(range(heading, entries[-1][-1].index + 1)), heading))
 
 
-def _is_heading(text: str) -> bool:
-    """Also after a Roman or Chinese number, in two languages, or spaced out."""
-    headings, text = words("references", "headings"), text.lower()
-    if " " not in text and text.isascii():
+def _headings(blocks: list[Block]) -> list[int]:
+    """A link or a list item with the same words is a tab or an entry of the contents."""
+    return [
+        block.index
+        for block in blocks
+        if (not block.within & (LINK | LIST | NAV | PRE) or block.within & HEADING)
+        and len(block.text) <= _LONGEST_HEADING
+        and _is_heading(block)
+    ]
+
+
+def _is_heading(block: Block) -> bool:
+    headings, text = words("references", "headings"), block.text.lower()
+    if text.strip(_AROUND_HEADING) in headings:
+        return True
+    if not block.within & (HEADING | BOLD) or (text.isascii() and not _PARTS.search(text)):
         return False
-    parts = [text.replace(" ", ""), *re.split("[/|(（.、]", text)[:2]]
-    return any(part.strip(_AROUND_HEADING) in headings for part in parts)
+    # After a Roman or Chinese number, in two languages, or spaced out.
+    return any(part.strip(_AROUND_HEADING) in headings for part in [text.replace(" ", ""), *_PARTS.split(text)[:2]])
 
 
 def _is_named_as_list(node: Node) -> bool:
-    names = f"{node.classes} {node.get('id')} {node.get('role')}".lower()
-    if "ref" not in names and "bib" not in names and "cit" not in names:
+    if node.within & NAV or node.tag not in _LISTS:
         return False
-    if "cited" in names or "citing" in names or "related" in names or node.tag == "body":
+    names = f"{node.classes} {node.get('id')} {'' if node.tag == 'div' else node.get('role')}".lower()
+    if ("ref" not in names and "bib" not in names and "cit" not in names) or "cited" in names or "citing" in names:
         return False
     lists = words("references", "lists")
     return any(squeezed(name.rpartition("__")[2]).rstrip("0123456789") in lists for name in names.split())
@@ -125,9 +131,7 @@ def _entry_around(first: Block, blocks: list[Block], start: int, end: int) -> No
     most = 0
     for _ in range(_MOST_LEVELS):
         around = _around(node)
-        if node is not first.node and blocks[node.start].text.lower().strip(_AROUND_HEADING) in words(
-            "references", "headings"
-        ):
+        if node is not first.node and _is_heading(blocks[node.start]):
             break
         dated = sum([is_dated(entry) for entry in _siblings(blocks, node, node.start, min(end, around.end), _SAMPLE)])
         if dated > most or (dated == most and node.tag == "li"):
@@ -219,10 +223,10 @@ def _other_headings() -> tuple[str, ...]:
 
 
 def is_dated(entry: list[Block]) -> bool:
-    for block in entry:  # noqa: SIM110  (a generator would double the time)
+    for block in entry:
         if _YEAR.search(block.text):
             return True
-    return False
+    return _NO_YEAR.search(entry[-1].text) is not None if entry else False
 
 
 def _parted(entry: list[Block]) -> list[list[Block]]:

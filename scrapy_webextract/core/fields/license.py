@@ -1,11 +1,12 @@
 """The address of the work's licence: not the site's, and not a picture's."""
 
 import re
+from functools import cache
 from typing import Final
 
 from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.page import Block, Node, Page
-from scrapy_webextract.core.page.model import ARTICLE, ASIDE, CAPTION, FIGURE, FOOTER, MAIN, NAV
+from scrapy_webextract.core.page.model import ARTICLE, ASIDE, CAPTION, FIGURE, FOOTER, LINK, MAIN, NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.identifiers import without_closing_marks
 from scrapy_webextract.core.text.scripts import LazyPattern
@@ -38,14 +39,19 @@ def find_license(page: Page, metadata: Metadata, body: set[int], cited: set[int]
             if address := _in_text(value) or (_as_address(value) if "licen" in f"{name} {value}" else None):
                 return address
     for node, index in page.links:
-        href = node.get("href")
+        href = "" if node.within & NAV or index in cited else node.get("href")
         if "creativecommons.org/" in href or (("icen" in href or node.tag == "link") and "license" in node.get("rel")):
             address = _in_text(href) or (_as_address(href) if "license" in node.get("rel") else None)
-            if address and (node.tag == "link" or (index not in cited and _is_of_work(page, node, index, body))):
+            if address and (node.tag == "link" or _is_of_work(page, node, index, body)):
                 return address
     for block in page.blocks:
         text = block.text
-        if ("CC" in text or "ommons" in text) and len(text) < _LONGEST_STATEMENT and block.index not in cited:
+        if (
+            len(text) < _LONGEST_STATEMENT
+            and not block.within & LINK
+            and ("CC" in text or "ommons" in text)
+            and block.index not in cited
+        ):
             address = _in_text(text)
             if address and _is_of_work(page, block.node, block.index, body):
                 return address
@@ -99,4 +105,9 @@ def _is_of_work(page: Page, node: Node, index: int, body: set[int]) -> bool:
 
 
 def _says(said: str, kind: str) -> bool:
-    return any(f" {' '.join(tokens(phrase))} " in said for phrase in table("license")[kind])
+    return any(phrase in said for phrase in _phrases(kind))
+
+
+@cache
+def _phrases(kind: str) -> list[str]:
+    return [f" {' '.join(tokens(phrase))} " for phrase in table("license")[kind]]

@@ -1,6 +1,7 @@
 """Whether the text is known to go on, behind a wall or on further pages."""
 
 import re
+from functools import cache
 from typing import Final
 from urllib.parse import urljoin
 
@@ -11,11 +12,12 @@ from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.scripts import LazyPattern
 from scrapy_webextract.core.text.words import Phrases, table, words
 
-_BEFORE_END: Final = 1  # blocks around the end of the text in which a wall or a pager stands
-_AFTER_END: Final = 8
-_LONGEST_PROMPT: Final = 300  # characters
+_AFTER_END: Final = 8  # blocks after the text in which a wall or a pager stands
+_SHORTEST_PROMPT: Final = 4  # characters
+_LONGEST_PROMPT: Final = 300
 _LONGEST_TEASER: Final = 1200
 _LONGEST_PREVIEW: Final = 10_000  # after more, a prompt is only laid over a text that is all there
+_MOST_DIGITS: Final = 7
 _MOST_PAGES: Final = 50
 _PAGE_OF: Final = LazyPattern(
     r"(?i)^(?:page|seite|página|pagina|страница|第) ?(\d{1,2}) ?(?:of|von|sur|de|di|van|из|/|页 ?/? ?共) ?(\d{1,2})\b"
@@ -23,20 +25,21 @@ _PAGE_OF: Final = LazyPattern(
 _PAGE_NUMBER: Final = LazyPattern(
     r"(?i)(?:[?&](?:page|pg|pagenum|seite|pagina)=|/(?:page|seite)[/-]|[/_-])(\d{1,2})(?=$|&|/$|\.\w{3,5}$)"
 )
-_PHRASES: Final[list[Phrases]] = []
 
 
 def is_wall(block: Block) -> bool:
     """Whether a line asks the reader to pay or log in for the rest."""
-    if len(block.text) > _LONGEST_PROMPT or block.within & (HIDDEN | NAV):
+    if not _SHORTEST_PROMPT <= len(block.text) <= _LONGEST_PROMPT or block.within & (HIDDEN | NAV):
         return False
-    if not _PHRASES:
-        _PHRASES.append(Phrases("partial"))
-    text = block.text.lower()
-    is_pointer = "click here" in text or (
-        "to read the" in text and not re.search("subscri|sign|log ?in|member|regist|purchase", text)
-    )
-    return bool(_PHRASES[0].within(tokens(text)) & _PHRASES[0]["walls"]) and not is_pointer
+    if not _phrases().within(tokens(block.text)) & _phrases()["walls"]:
+        return False
+    text = block.text.lower()  # "To read the full report, see here" points to another work
+    return "to read the" not in text or re.search("subscri|sign|log ?in|member|regist|purchase", text) is not None
+
+
+@cache
+def _phrases() -> Phrases:
+    return Phrases("partial")
 
 
 def goes_on(page: Page, metadata: Metadata, text: list[Block]) -> bool:
@@ -44,7 +47,7 @@ def goes_on(page: Page, metadata: Metadata, text: list[Block]) -> bool:
     if not text:
         return False
     end = text[-1].index
-    around = page.blocks[max(0, end - _BEFORE_END + 1) : end + _AFTER_END + 1]
+    around = page.blocks[end : end + _AFTER_END + 1]
     is_short = sum([len(block.text) for block in text]) < _LONGEST_PREVIEW
     if is_short and any(is_wall(block) for block in around if not block.within & FOOTER or block.index <= end + 1):
         return True
@@ -57,7 +60,7 @@ def _is_teaser(metadata: Metadata, text: list[Block]) -> bool:
     if not (is_locked or metadata.first(*table("tags")["access"]) == "locked"):
         return False
     length, count = sum([len(block.text) for block in text]), str(metadata.work.get("wordCount"))
-    if count.isdecimal() and len(count) < _AFTER_END:
+    if count.isdecimal() and len(count) <= _MOST_DIGITS:
         return 2 * sum([len(tokens(block.text)) for block in text]) < int(count)
     return length < _LONGEST_TEASER or text[-1].text.endswith(("…", "..."))
 
@@ -66,16 +69,12 @@ def _has_next_page(page: Page, around: list[Block]) -> bool:
     for block in around:
         if not block.within & HIDDEN and (found := _PAGE_OF().match(block.text)) and "omment" not in block.node.classes:
             return int(found[1]) < int(found[2])
-    first, last = around[0].index, around[-1].index
-    for node, index in page.links:
+    first = max(around[0].index, 1)
+    for node, index in page.links_at(0, 1) + page.links_at(first, around[-1].index + 1):
         if node.tag == "link":
             if node.get("rel") == "next" and _is_next_page(page, node.get("href"), False):
                 return True
-        elif (
-            first <= index <= last
-            and not node.within & HIDDEN
-            and _PAGE_NUMBER().search(node.get("href").partition("#")[0])
-        ):
+        elif index >= first and not node.within & HIDDEN and _PAGE_NUMBER().search(node.get("href").partition("#")[0]):
             said = (
                 " ".join([text for text, inner in page.blocks[index].runs if node in (inner, inner.parent)])
                 .lower()

@@ -152,18 +152,20 @@ def _without_controls(block: Block, controls: set[str]) -> str:
 def _linked_dois(page: Page, entries: list[list[Block]]) -> list[list[str]]:
     dois: list[list[str]] = [[] for _ in entries]
     entry_at = {block.index: number for number, entry in enumerate(entries) for block in entry}
-    for node, index in page.links:
-        holder = node.holder
+    settled = -1  # the entry that has a link to the DOI resolver itself
+    for node, index in page.links_at(entries[0][0].index, entries[-1][-1].index + 2):
         # A link without text stands at the block after it, which may be the next entry's.
-        number = entry_at.get(index - 1 if index >= holder.end else index)
-        if number is None:
+        number = entry_at.get(index - 1 if index >= node.holder.end else index, settled)
+        if number == settled or "10." not in (href := node.get("href")):
             continue
-        path, _, query = node.get("href").partition("?")
-        if "10." in path and (doi := find_doi(path) if "doi.org/" in path else doi_in_address(path)):
+        path, _, query = href.partition("?")
+        if "doi.org/" in path and (doi := find_doi(path)):
+            dois[number], settled = [doi], number
+        elif "/10." in path and (doi := doi_in_address(path)):
             dois[number].append(doi)
-        elif "=10." in query or "doi" in query:
+        else:
             dois[number] += filter(None, [find_doi(value) for value in query.split("&") if "10." in value])
-    return [list(dict.fromkeys(found)) for found in dois]
+    return [found if len(found) < 2 else list(dict.fromkeys(found)) for found in dois]
 
 
 def _written_doi(text: str, entry: list[Block]) -> str | None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, Final
 
 Box = tuple[int, int, int, int]  # left, top, width, height, in CSS pixels from the document's corner
@@ -124,3 +126,8 @@ class Page:
     scripts: list[tuple[str, str]] = field(default_factory=list)  # type and source
     text_areas: list[str] = field(default_factory=list)
     language: str = ""  # as the html element declares it
+
+    def links_at(self, start: int, end: int) -> list[tuple[Node, int]]:
+        """The links that stand at a range of blocks."""
+        first, last = [bisect_left(self.links, index, key=itemgetter(1)) for index in (start, end)]
+        return self.links[first:last]

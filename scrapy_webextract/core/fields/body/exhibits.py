@@ -72,6 +72,8 @@ class Exhibits:
             if frame is None and (block.cells or block.link_length > len(block.text) // 2):
                 continue  # a mention, or an entry of a list of figures
             exhibit = self._read(frame, label) if frame else self._beside(block, label)
+            if frame and frame.tag == "table":
+                self._add_notes(exhibit)
             if exhibit.tables or exhibit.images or not all(is_bare_label(text) for text in exhibit.texts):
                 found.append(exhibit)
         return found
@@ -84,7 +86,7 @@ class Exhibits:
                 continue
             if not self._may_be_frame(node, label):
                 break
-            if node.tag in ("figure", "table") or _is_named(node):
+            if node.tag == "figure" or (node.tag == "table" and label) or (node.tag != "table" and _is_named(node)):
                 frame = node
         if frame and label and not (self._inside(frame, self._tables) or self._inside(frame, self._images)):
             # Only the caption was named, so its picture or table is in the nearest element that has one.
@@ -105,7 +107,12 @@ class Exhibits:
         if node.tag == "figure" or node.within & FIGURE:
             return True
         inside = extent.indices[bisect_left(extent.indices, node.start) : bisect_left(extent.indices, node.end)]
-        paragraphs = [index for index in inside if not self.page.blocks[index].within & (TABLE | CAPTION)]
+        blocks = [self.page.blocks[index] for index in inside]
+        paragraphs = [
+            one
+            for one in blocks
+            if not one.within & CAPTION and (not one.within & TABLE or len(one.text) > _LONGEST_CREDIT)
+        ]
         return len(paragraphs) <= _MOST_PARAGRAPHS and len(inside) < len(extent.indices)
 
     def _text_beside(self, node: Node, inner: Node) -> bool:
@@ -193,7 +200,7 @@ class Exhibits:
             if extent.is_furniture(image) and not is_announced:
                 continue
             frame = self._frame(image, None)
-            if frame and frame.tag != "table" and frame.start not in self.covered and not self._holds_prose(frame):
+            if frame and frame.start not in self.covered and not self._holds_prose(frame):
                 exhibit = self._read(frame, None)
             elif (exhibit_or_none := self._unframed(image, index, is_announced, is_lead)) is not None:
                 exhibit = exhibit_or_none

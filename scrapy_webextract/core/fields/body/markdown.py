@@ -16,6 +16,7 @@ from scrapy_webextract.core.page.model import BOLD, CODE, FORMULA, HEADING, ITAL
 from scrapy_webextract.core.page.tags import HEADINGS
 from scrapy_webextract.core.text.markdown import as_heading, as_paragraph, fence_for
 
+_LINK_SIGNS: Final = ("¶", "#", "§", "🔗", "↩", "↵", "↑")
 _DEEPEST: Final = 8  # levels of lists and quotes
 _WIDEST_PADDED: Final = 100  # columns; a parser fills up shorter rows by itself
 _LEVELS_TO_LANGUAGE: Final = 8
@@ -26,8 +27,9 @@ _LANGUAGE: Final = re.compile(
 )
 
 
-def body_markdown(page: Page, blocks: list[Block], exhibits: list[Exhibit]) -> str:
-    writer = _Writer(page)
+def body_markdown(page: Page, blocks: list[Block], exhibits: list[Exhibit], levels: dict[int, int]) -> str:
+    """`levels` are those of the headings that are not marked up as such, by block index."""
+    writer = _Writer(page, levels)
     waiting = exhibits[::-1]
     for block in blocks:
         while waiting and waiting[-1].place <= block.index:
@@ -39,8 +41,9 @@ def body_markdown(page: Page, blocks: list[Block], exhibits: list[Exhibit]) -> s
 
 
 class _Writer:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, levels: dict[int, int]) -> None:
         self.inline = InlineWriter(page)
+        self.levels = levels
         self.parts: list[str] = []
         self.open: list[Node] = []  # the list items and quotes around the last thing written
         self.markers: dict[Node, str] = {}
@@ -53,12 +56,9 @@ class _Writer:
         if block.within & PRE:
             fence = fence_for(block.text, 3)
             self._write([fence + _language(block), *block.text.splitlines(), fence], around, is_tight=False)
-        elif block.within & HEADING:
-            level = next(
-                node.tag[1] for node in block.runs[0][1].lineage() if node.within & HEADING and node.tag in HEADINGS
-            )
+        elif level := self.levels.get(block.index) or _level(block):
             if text := self.inline.line(_unlinked_marks(shown(block.runs)), 0):
-                self._write(["#" * int(level) + " " + as_heading(text)], [])
+                self._write(["#" * level + " " + as_heading(text)], [])
         elif self.ends_with_display and (is_equation_number(block.text) or is_equation_number(f"({block.text})")):
             self._number(block.text)
         else:
@@ -66,7 +66,7 @@ class _Writer:
 
     def _add_text(self, block: Block, around: list[Node]) -> None:
         """A displayed formula parts its paragraph."""
-        runs = shown(block.runs)
+        runs = _unlinked_marks(shown(block.runs))
         rest = "".join([text for text, node in runs if not node.within & FORMULA]).strip(" \t\n\xa0.,;")
         stands_alone = (not rest or is_equation_number(rest)) and sum(
             [bool(node.within & FORMULA) for _, node in runs]
@@ -178,6 +178,13 @@ class _Writer:
         return self.markers[item]
 
 
+def _level(block: Block) -> int:
+    if not block.within & HEADING:
+        return 0
+    inner = next(node for _, node in block.runs if node.within & HEADING)
+    return next(int(node.tag[1]) for node in inner.lineage() if node.tag in HEADINGS)
+
+
 def _containers(block: Block) -> list[Node]:
     """The list items and quotes around a block, outermost first. A note is set off as a quote."""
     around = []
@@ -197,8 +204,8 @@ def _mark_apart(runs: list[Run]) -> list[Run]:
 
 
 def _unlinked_marks(runs: list[Run]) -> list[Run]:
-    """Without the sign that links to a heading itself."""
-    return [run for run in runs if not (run[1].tag == "a" and run[0].strip() in ("¶", "#", "§", "🔗"))]
+    """Without the signs that link to a heading itself, or back from a footnote."""
+    return [run for run in runs if not (run[1].tag == "a" and run[0].strip(" \ufe0e\ufe0f") in _LINK_SIGNS)]
 
 
 def _language(block: Block) -> str:

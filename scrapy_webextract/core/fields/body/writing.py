@@ -2,6 +2,7 @@
 
 from scrapy_webextract.core.fields.body.exhibits import Exhibits
 from scrapy_webextract.core.fields.body.extent import Extent
+from scrapy_webextract.core.fields.body.headings import unmarked_headings
 from scrapy_webextract.core.fields.body.markdown import body_markdown
 from scrapy_webextract.core.fields.body.running import is_equation_number, notes, overlooked
 from scrapy_webextract.core.options import Options
@@ -16,8 +17,9 @@ def write_body(page: Page, body: list[Block], title: Block | None, taken: set[in
     if as_text:
         return _body_text([page.blocks[index] for index in sorted(indices)])
     exhibits = Exhibits(extent)
-    indices = (indices | notes(extent)) - exhibits.covered
-    return body_markdown(page, [page.blocks[index] for index in sorted(indices)], exhibits.found)
+    levels = unmarked_headings(extent, indices, exhibits.covered)
+    indices = (indices | notes(extent) | levels.keys()) - exhibits.covered
+    return body_markdown(page, [page.blocks[index] for index in sorted(indices)], exhibits.found, levels)
 
 
 def _body_text(blocks: list[Block]) -> str:
