@@ -27,12 +27,12 @@ class Ledger:
 
     def note_exported(self) -> None:
         for row in self.job.exported:
-            if row["status"] == "not_article":  # it may list something by now, so it is read again
-                self._claim_non_article(row, row["input"], self.job.attempt)
-            else:
+            if row["status"] != "not_article":  # which may list something by now, and is read again
                 self.frontier.claim(row["url"], row["input"], self.job.attempt)
             if row["status"] == "ok":
                 self._claim_article(row, self.job.attempt)
+            else:
+                self._claim_verdict(row, row["input"], self.job.attempt)
 
     def article(self, trail: Trail, row: Row) -> Outcome:
         if self._is_held(row["doi"], row["url"]):
@@ -68,7 +68,8 @@ class Ledger:
         elif row and row["status"] != "ok" and trail.step["kind"] == "doi" and self.asks_for_records:
             trails.append(replace(trail.branch(trail.step), last_resort=row, is_for_record=True))
             row = None
-        if row and row["status"] == "not_article" and not self._claim_non_article(row, trail.input, trail.attempt):
+        is_read_by_every_run = row and (row["status"] == "not_article" or (trail.is_input and row["status"] != "ok"))
+        if row and is_read_by_every_run and not self._claim_verdict(row, trail.input, trail.attempt):
             row = None
         return Outcome([*trails, *map(trail.branch, steps)], row)
 
@@ -84,5 +85,5 @@ class Ledger:
         is_new_work = not row["doi"] or take("article", attempt, row["doi"].lower(), title)
         return is_new_page and (is_new_work or not by_doi)
 
-    def _claim_non_article(self, row: Mapping[str, Any], input_name: str, attempt: str) -> bool:
-        return self.frontier.claims.take("not article", attempt, input_name, url_identity(row["url"]))
+    def _claim_verdict(self, row: Mapping[str, Any], input_name: str, attempt: str) -> bool:
+        return self.frontier.claims.take("verdict", row["status"], attempt, input_name, url_identity(row["url"]))

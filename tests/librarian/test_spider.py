@@ -164,3 +164,13 @@ def test_a_crawl_stopped_and_resumed_with_jobdir_loses_no_row(server, crawl, tmp
     assert second.items
     outcomes = sorted(item["doi"] or item["status"] for item in first.items + second.items)
     assert outcomes == sorted([*(f"10.5555/{n}" for n in range(1, 41)), "failed"])
+
+
+def test_with_skip_an_input_is_read_again_but_gets_no_verdict_twice(server, tmp_path):
+    add_papers(server, [1, 2, 3])
+    inputs = f"urls={server.add('/gone', redirect('/missing'))},{server.url('/toc')}"
+    command = ["-a", inputs, "-a", f"skip={tmp_path / 'a.jsonl'}", "-o", tmp_path / "a.jsonl", *setting_options(QUICK)]
+    scrapy(*command)
+    server.add("/toc", contents([1, 2, 3]))
+    scrapy(*command)
+    assert [row["status"] for row in rows_in(tmp_path / "a.jsonl")] == ["failed", "failed", "ok", "ok", "ok"]
