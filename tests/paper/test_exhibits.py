@@ -23,7 +23,7 @@ FIGURES = {
     f"<figcaption>{CAPTION}</figcaption></figure>",
     "copy in a viewer": f"<figure><img src=/f1.png><figcaption>{CAPTION}</figcaption></figure>"
     f"<div hidden class=fig-modal><img src=/f1-large.png><p>{CAPTION}</p></div>",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("markup", FIGURES.values(), ids=FIGURES)
@@ -130,13 +130,22 @@ def test_a_layout_table_is_no_table():
 CODE = {
     "class": ('<pre><code class="language-python">if x:\n    y()</code></pre>', "python"),
     "Pandoc": ('<pre class="sourceCode r"><code>if x:\n    y()</code></pre>', "r"),
-    "Sphinx": ('<div class="highlight-c"><div class=highlight><pre><span class=linenos>1</span>if x:\n<span class=linenos>2</span>    y()</pre></div></div>', "c"),
-    "gutter": ('<figure class="highlight js"><table><tr><td class=gutter><pre>1<br>2</pre><td><pre>if x:<br>    y()</pre></table></figure>', "js"),
+    "Sphinx": (
+        '<div class="highlight-c"><div class=highlight><pre><span class=linenos>1</span>if x:\n<span class=linenos>2</span>    y()</pre></div></div>',
+        "c",
+    ),
+    "gutter": (
+        '<figure class="highlight js"><table><tr><td class=gutter><pre>1<br>2</pre><td><pre>if x:<br>    y()</pre></table></figure>',
+        "js",
+    ),
     "nameless gutter": ("<table><tr><td><pre>1\n2</pre><td><pre>if x:\n    y()</pre></table>", ""),
-    "row for each line": ('<table class=js-file-line-container>\n <tr>\n <td class=blob-num>1</td>\n <td>if x:</td>\n </tr>\n <tr>\n <td class=blob-num>2</td>\n <td>    y()</td></tr></table>', ""),
+    "row for each line": (
+        "<table class=js-file-line-container>\n <tr>\n <td class=blob-num>1</td>\n <td>if x:</td>\n </tr>\n <tr>\n <td class=blob-num>2</td>\n <td>    y()</td></tr></table>",
+        "",
+    ),
     "white-space": ('<div style="white-space: pre"><div>if x:</div><div>    y()</div></div>', ""),
     "code element": ("<div><code>if x:\n    y()</code></div>", ""),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("markup", "language"), CODE.values(), ids=CODE)
@@ -182,6 +191,11 @@ def test_lines_stand_in_for_headings_that_a_page_lacks(line):
     text = f"<p class=text>{OPENING}</p>"
     markup = line.format("2. Methods") + line.format("2.1 Boats") + text
     assert between(markup) == f"## 2. Methods\n\n### 2.1 Boats\n\n{OPENING}"
+
+
+def test_a_numbered_section_opens_with_its_heading():
+    markup = f"<div id=sec2>Methods<div id=sec2-1><span>Boats</span><p class=text>{OPENING}</p></div></div>"
+    assert between(markup) == f"## Methods\n\n### Boats\n\n{OPENING}"
 
 
 def test_lists_and_quotes_nest():

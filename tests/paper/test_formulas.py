@@ -2,24 +2,39 @@ import pytest
 from whole_pages import between, paper
 
 MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
-ANNOTATED = '<math><semantics><msup><mi>x</mi><mn>2</mn></msup><annotation encoding="application/x-tex">x^2</annotation></semantics></math>'
+ANNOTATED = MATHML.replace("</math>", '<annotation encoding="application/x-tex">x^2</annotation></math>')
 PREAMBLE = r"\documentclass[12pt]{minimal} \usepackage{amsmath} \begin{document}$$x^2$$\end{document}"
 INLINE = {
     "MathML": (MATHML, "x²", "x^{2}"),
-    "prefixed MathML": ("<mml:math><mml:mi>a</mml:mi><mml:mspace/><mml:mo>=</mml:mo><mml:mn>1</mml:mn></mml:math>", "a=1", "a = 1"),
+    "prefixed MathML": (
+        "<mml:math><mml:mi>a</mml:mi><mml:mspace/><mml:mo>=</mml:mo><mml:mn>1</mml:mn></mml:math>",
+        "a=1",
+        "a = 1",
+    ),
     "LaTeXML": (MATHML.replace("<math", '<math alttext="x^2"'), "x²", "x^2"),
-    "KaTeX": (f"<span class=katex><span class=katex-mathml>{ANNOTATED}</span><span aria-hidden=true>x2</span></span>", "x²", "x^2"),
-    "MathJax 2": (
-        f'<span class=MathJax_Preview></span><span class=MathJax><nobr aria-hidden=true>x2</nobr>{MATHML}</span><script type="math/tex">x^2</script>',
+    "KaTeX": (
+        f"<span class=katex><span class=katex-mathml>{ANNOTATED}</span><span aria-hidden=true>x2</span></span>",
         "x²",
         "x^2",
     ),
-    "MathJax 2, not run": (r'<span class=MathJax_Preview>\alpha</span><script type="math/tex">\alpha</script>', r"$\alpha$", r"\alpha"),
+    "MathJax 2": (
+        "<span class=MathJax_Preview></span><span class=MathJax>"
+        f'<nobr aria-hidden=true>x2</nobr>{MATHML}</span><script type="math/tex">x^2</script>',
+        "x²",
+        "x^2",
+    ),
+    "MathJax 2, not run": (
+        r'<span class=MathJax_Preview>\alpha</span><script type="math/tex">\alpha</script>',
+        r"$\alpha$",
+        r"\alpha",
+    ),
     "MathJax 3": (
-        f"<mjx-container><mjx-math aria-hidden=true><mjx-c class=mjx-c1D465></mjx-c></mjx-math><mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>",
+        "<mjx-container><mjx-math aria-hidden=true><mjx-c class=mjx-c1D465></mjx-c></mjx-math>"
+        f"<mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>",
         "x²",
         "x^{2}",
     ),
+    "HTML and hidden MathML": (f"<span><i>x</i><sup>2</sup></span><span hidden>{MATHML}</span>", "x²", "x^{2}"),
     "Pandoc": (r'<span class="math inline">\(x^2\)</span>', "x^2", "x^2"),
     "Pandoc for KaTeX": ('<span class="math inline">x^2</span>', "x^2", "x^2"),
     "delimiters": (r"\( x_i^2 \)", "x_i^2", "x_i^2"),
@@ -28,8 +43,12 @@ INLINE = {
     "JATS preamble": (f"<span>{PREAMBLE}</span>", "x^2", "x^2"),
     "picture": (r'<img src=/a.png alt="\sqrt{g}">', r"$\sqrt{g}$", r"\sqrt{g}"),
     "picture of one letter": ('<img class=latex src=/a.png alt="L">', "L", "L"),
-    "hidden MathML and picture": (rf'<span hidden>{MATHML}</span><img class=tex src=/a.png alt="{{\displaystyle x^2}}">', "x²", "x^2"),
-}  # fmt: skip
+    "hidden MathML and picture": (
+        rf'<span hidden>{MATHML}</span><img class=tex src=/a.png alt="{{\displaystyle x^2}}">',
+        "x²",
+        "x^2",
+    ),
+}
 
 
 @pytest.mark.parametrize(("markup", "text", "tex"), INLINE.values(), ids=INLINE)
@@ -41,10 +60,12 @@ def test_a_formula_stands_once(markup, text, tex):
 @pytest.mark.parametrize(
     "markup",
     [
-        '<div class=disp-formula><math display=block alttext="a=b"><mi>a</mi><mo>=</mo><mi>b</mi></math><span>(1)</span></div>',
+        '<div class=disp-formula><math display=block alttext="a=b"><mi>a</mi><mo>=</mo><mi>b</mi></math>'
+        "<span>(1)</span></div>",
         "<div><div>$$a=b$$</div><div>(1)</div></div>",
         r"<p>\[a=b\] (1)</p>",
-        '<table class=ltx_equation><tr><td></td><td><math alttext="a=b"><mi>a=b</mi></math></td><td>(1)</td></tr></table>',
+        '<table class=ltx_equation><tr><td></td><td><math alttext="a=b"><mi>a=b</mi></math></td><td>(1)</td>'
+        "</tr></table>",
         '<div><div class=MathJax_Display>a=b</div><script type="math/tex; mode=display">a=b</script> (1)</div>',
     ],
 )

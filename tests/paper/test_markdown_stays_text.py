@@ -16,18 +16,39 @@ TEXTS = st.lists(st.sampled_from([*SIGNS, TAG, TAG, TAG, "[a](javascript:go)"]),
 LEAVES = st.builds(
     str.format,
     st.sampled_from(
-        ["{0}", "{0}", "<code>{0}</code>", "<code>{0}</code>", '<script type="math/tex">{1}</script>', "{0}<br>",
-         '<math alttext="\\a{0}"><mi>x</mi></math>', "<math><mtext>{0}</mtext><mo>{0}</mo></math>",
-         '<img src="/{0}.png" alt="{0}">', '<a href="/{0}">a</a>', '<pre class="language-{0}">{0}</pre>']
+        [
+            "{0}",
+            "{0}",
+            "<code>{0}</code>",
+            "<code>{0}</code>",
+            '<script type="math/tex">{1}</script>',
+            "{0}<br>",
+            '<math alttext="\\a{0}"><mi>x</mi></math>',
+            "<math><mtext>{0}</mtext><mo>{0}</mo></math>",
+            '<img src="/{0}.png" alt="{0}">',
+            '<a href="/{0}">a</a>',
+            '<pre class="language-{0}">{0}</pre>',
+        ]
     ),
     TEXTS.map(escape),
     TEXTS,
-)  # fmt: skip
+)
 AROUND = [
-    "{}", "<b>{}</b>", "<i>{}</i>", "<a href=/a>{}</a>", "<code>{}</code>", "<sup>{}</sup>", "<p>{}</p>", "<h2>{}</h2>",
-    "<ol><li>{}<li>b</ol>", "<ul><li>{}</ul>", "<blockquote>{}</blockquote>", "a<span class=sidenote>A long note {}</span>",
-    "<table><tr><th>a<th>b<tr><td>{}<td>c</table>", "<figure><img src=/f.png><figcaption>{}</figcaption></figure>",
-]  # fmt: skip
+    "{}",
+    "<b>{}</b>",
+    "<i>{}</i>",
+    "<a href=/a>{}</a>",
+    "<code>{}</code>",
+    "<sup>{}</sup>",
+    "<p>{}</p>",
+    "<h2>{}</h2>",
+    "<ol><li>{}<li>b</ol>",
+    "<ul><li>{}</ul>",
+    "<blockquote>{}</blockquote>",
+    "a<span class=sidenote>A long note {}</span>",
+    "<table><tr><th>a<th>b<tr><td>{}<td>c</table>",
+    "<figure><img src=/f.png><figcaption>{}</figcaption></figure>",
+]
 MARKUP = st.recursive(
     LEAVES,
     lambda inner: st.builds(str.format, st.sampled_from(AROUND), st.lists(inner, max_size=4).map("".join)),

@@ -36,9 +36,9 @@ LISTS = {
     "no heading": f"<div id=refs class='references csl-bib-body'>{each('<div class=csl-entry>{}</div>')}</div>",
     "role": f"<section role=doc-bibliography><ul>{each('<li>{}</li>')}</ul></section>",
     "labels": f"{HEADING}{each('<div class=ref><div class=label>{n}</div><div><p>{}</p></div></div>')}",
-    "links": f"{HEADING}<ul>{each('<li><a href=#r{n}>↵</a>{} [<a href=/p>PubMed</a>] [<a href=/s>Google Scholar</a>]')}</ul>",
+    "links": f"{HEADING}<ul>{each('<li><a href=#r{n}>↵</a>{} [<a href=/p>PubMed</a>] [<a href=/s>Scopus</a>]')}</ul>",
     "unknown links": f"{HEADING}<ul>{each('<li>{} <a href=/k>Etsi kirjastosta</a>')}</ul>",
-    "lists of links": f"{HEADING}<ol>{each('<li>{}<ul><li><a href=/v>View Article</a><li><a href=/c>CAS</a></ul>')}</ol>",
+    "lists of links": f"{HEADING}<ol>{each('<li>{}<ul><li><a href=/v>Article</a><li><a href=/c>CAS</a></ul>')}</ol>",
     "preface": f"{HEADING}<div><p>Works before 1990 are in the first part, see there.</p>{each('<div>{}</div>')}</div>",
     "twice": f"{HEADING}<ol>{each('<li>{}</li>')}</ol><aside>{HEADING}<ol>{each('<li>{}</li>')}</ol></aside>",
     "sections": f"{HEADING}<h3>Primary sources</h3><ul><li>{CITED[0]}<li>{CITED[1]}</ul>"

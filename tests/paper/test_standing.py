@@ -120,6 +120,10 @@ def test_updates_and_sections_are_no_further_stories(html):
     assert complete(html).body.endswith(CLOSING)
 
 
+def paragraph(text):
+    return {"type": "paragraph", "content": [{"type": "text", "text": part} for part in (text[:9], text[9:])]}
+
+
 def data(**story):
     others = [{"title": "Ten towpath walks", "body": "Another story. " * 90}]
     return json.dumps({"props": {"related": others, "story": {"title": TITLE, **story}}}).replace("</", "<\\/")
@@ -133,9 +137,9 @@ def data(**story):
         f'<script type="application/json">{data(content=f"<p>{OPENING}</p><p>{CLOSING}</p>")}</script>',
         f"<script>window.state = {data(content={'rendered': f'<p>{OPENING}</p><p>{CLOSING}</p>'})};</script>",
         f"<script>state={data(body=[{'type': 'text', 'content': text} for text in (OPENING, CLOSING)])}</script>",
-        f"<script>state={data(body={'content': [{'type': 'paragraph', 'content': [{'type': 'text', 'text': text[:9]}, {'type': 'text', 'text': text[9:]}]} for text in (OPENING, CLOSING)]})}</script>",
+        f"<script>state={data(body={'content': [paragraph(OPENING), paragraph(CLOSING)]})}</script>",
     ],
-)  # fmt: skip
+)
 def test_a_text_that_only_the_data_hold_is_the_body(head):
     assert complete(f"{head}<h1>{TITLE}</h1><div id=app></div>").body == f"{OPENING}\n\n{CLOSING}"
 

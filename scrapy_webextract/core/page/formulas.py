@@ -8,7 +8,7 @@ from scrapy_webextract.core.page.elements import ELEMENTS, TEXTS, CapturedElemen
 from scrapy_webextract.core.page.model import CODE, FORMULA, HIDDEN, PRE, Node, Run
 from scrapy_webextract.core.page.notation import grouped, marked
 from scrapy_webextract.core.page.tex import as_running_text, find_tex, may_hold_tex, reads_as_tex, trimmed
-from scrapy_webextract.core.text import plain
+from scrapy_webextract.core.text import plain, squeezed
 from scrapy_webextract.core.text.scripts import LazyPattern
 
 # The forms in which a formula comes. Different ones with nothing between them are one formula.
@@ -27,6 +27,7 @@ _NAMES_A_FORMULA: Final = re.compile(
 )
 _WORD: Final = LazyPattern(r"(?<![\\a-zA-Z])[a-zA-Z][a-z]{3}|[\u0400-\u1fff\u3000-\ud7ff]|^urn:|\.(?:gif|png|svg)$")
 _NEAR: Final = 4  # runs
+_LONGEST_STAND_IN: Final = 40
 _LONGEST_PICTURE_ALT: Final = 5000
 
 
@@ -213,4 +214,20 @@ def _add(runs: list[Run], formula: Formula, parent: Node) -> None:
         last.absorb(formula)
         formula, parent = last, (runs[at][1].parent or parent) if parent.within & HIDDEN else parent
         del runs[at:]
+    elif formula.linear and runs and runs[-1][1].inline_in and not runs[-1][0][-1:].isspace():
+        parent = parent.holder if _drop_stand_in(runs, squeezed(formula.linear), parent) else parent
     runs.append(formula.run(parent))
+
+
+def _drop_stand_in(runs: list[Run], letters: str, parent: Node) -> bool:
+    """For browsers without MathML, a formula may be spelt out in HTML just before it."""
+    before = ""
+    for at in range(len(runs) - 1, max(-1, len(runs) - _LONGEST_STAND_IN), -1):
+        text, node = runs[at]
+        before = squeezed(text) + before
+        if node is parent or node.inline_in is None or node.within & FORMULA or not letters.endswith(before):
+            break
+        if before and before == letters:
+            del runs[at:]
+            return True
+    return False

@@ -5,7 +5,7 @@ from typing import Final
 
 from scrapy_webextract.core.fields.body.extent import Extent
 from scrapy_webextract.core.fields.body.images import name_words
-from scrapy_webextract.core.page import Block
+from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import BOLD, HEADING, HIDDEN, LINK, LIST, PRE, QUOTE
 
 _LONGEST: Final = 120  # characters
@@ -29,18 +29,32 @@ def unmarked_headings(extent: Extent, text: set[int], exhibits: set[int]) -> dic
             if block.node.get("role") == "heading":
                 level = block.node.get("aria-level")
                 levels[index] = int(level) if level in ("1", "2", "3", "4", "5", "6") else _TOP_LEVEL
+            elif (depth := _depth_of_section(block)) and _is_plain_line(block):
+                levels[index] = min(_TOP_LEVEL + depth - 1, 6)
             elif not has_headings and _looks_like_heading(block, index in text) and not extent.is_furniture(block.node):
                 number = _NUMBER.match(block.text)
                 levels[index] = _TOP_LEVEL + ((number[1] or "").count(".") if number else 0)
     return levels if len(levels) >= _FEWEST else {}
 
 
+def _depth_of_section(block: Block) -> int:
+    """How deep the section lies that opens with this line as its own text, or 0."""
+    if block.node.start != block.index or block.node.end == block.index + 1 or not _is_section(block.node):
+        return 0
+    return sum([_is_section(node) for node in block.node.lineage()])
+
+
+def _is_section(node: Node) -> bool:
+    return re.match(r"sec(?:tion)?[-_]?\d", node.get("id"), re.I) is not None
+
+
+def _is_plain_line(block: Block) -> bool:
+    is_other = block.within & (HEADING | HIDDEN | LINK | LIST | PRE | QUOTE) or block.cells
+    return not is_other and block.text[-1] not in ".,;:!。，；：！"
+
+
 def _looks_like_heading(block: Block, is_text: bool) -> bool:
-    if (
-        block.within & (HEADING | HIDDEN | LINK | LIST | PRE | QUOTE)
-        or block.cells
-        or block.text[-1] in ".,;:!。，；：！"
-    ):
+    if not _is_plain_line(block):
         return False
     if not name_words(f"{block.node.classes} {block.runs[0][1].classes}").isdisjoint(_NAMES):
         return True
