@@ -3,6 +3,7 @@ from collections import defaultdict
 from datetime import date
 from html import unescape
 from pathlib import Path
+from urllib.parse import unquote_plus
 
 import pytest
 
@@ -29,7 +30,7 @@ def corpus(size):
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    return [(one.document().html, one.expected) for one in compose(corpus(600), tmp_path_factory.mktemp("composed"))]
+    return [(one.document().html, one.expected) for one in compose(corpus(700), tmp_path_factory.mktemp("composed"))]
 
 
 def text_of(html):
@@ -70,6 +71,8 @@ def test_labels_stand_in_the_page(pages):
             wanted += [name.split()[-1] for name in expected["author"]]  # given names may be cut to initials
         assert "title" in visible, expected["id"]
         assert [one for one in wanted if squeezed(one) not in text] == [], expected["id"]
+        for field in ("journal", "doi", "publisher"):
+            assert squeezed(expected.get(field) or "") in squeezed(unescape(unquote_plus(html))), expected["id"]
         if "date" in visible:
             days = [date.fromisoformat(f"{one}-01-01"[:10]) for one in expected["date"]]
             assert any(str(day.year) in text or str(solar_hijri(day)[0]) in text for day in days), expected["id"]

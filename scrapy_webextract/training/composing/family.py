@@ -4,10 +4,10 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus
-from zlib import crc32
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -21,7 +21,7 @@ from scrapy_webextract.training.examples import Expected
 
 _FOLDER = Path(__file__).parent
 _MACROS = ("citations", "parts", "furniture", "record", "listings", "tags")  # each may call those before it
-_PAGES_PER_FAMILY = 0.0105  # for each page of the corpus
+_PAGES_PER_FAMILY = 0.0095  # for each page of the corpus
 _OTHER_EVERY = 4  # every fourth page is no article
 _STYLED_SHARE, _DISGUISED_SHARE = 0.12, 0.5  # the second, of styled pages
 _OTHER_INTERFACE_SHARE = 0.12  # English labels around a work in another language, or the reverse
@@ -38,8 +38,7 @@ def families() -> list[Family]:
 
 def family_pages(stocks: list[Stock], corpus_size: int) -> Iterator[tuple[str, Expected]]:
     folds = sorted({stock.fold for stock in stocks})
-    for family in families() if folds else ():
-        fold = folds[crc32(family.name.encode()) % len(folds)]
+    for family, fold in zip(families(), cycle(folds)):
         own = {stock.language: stock for stock in stocks if stock.fold == fold}
         for number in range(round(_PAGES_PER_FAMILY * family.weight * corpus_size)):
             yield family_page(family, number, own, fold)
@@ -52,11 +51,13 @@ def family_page(family: Family, number: int, stocks: dict[str, Stock], fold: int
     work = Work(site, ledger)
     if family.host in ("journal", "meeting"):
         site.name = work.journal
+    elif family.host == "institute":
+        site.name = site.owner = work.publisher
     page = "article"
     if number % _OTHER_EVERY == _OTHER_EVERY - 1:
         page = chance.choice(_SERIAL_PAGES if family.host in ("journal", "meeting") else _OTHER_PAGES)
     html = _rendered(site, work, page)
-    expected = article_labels(ledger, html, work.type) if page == "article" else {"kind": "other"}
+    expected: Expected = article_labels(ledger, html, work.type) if page == "article" else {"kind": "other"}
     if family.layout_only or chance.maybe(_STYLED_SHARE):
         expected["styled"] = True
         if chance.maybe(_DISGUISED_SHARE):

@@ -13,6 +13,8 @@ def article_labels(ledger: Ledger, html: str, work_type: str) -> Expected:
     expected: Expected = {field: _fullest(stated, field) for field in _TEXTS}
     expected |= {field: _fullest(stated, field) for field in _ONLY_IF_STATED if field in stated}
     expected |= {"kind": "article", "work_type": work_type, "author": _authors(stated) or None}
+    if "last_page" in stated and (expected["pages"] or "").isdigit():
+        expected["pages"] += "-" + stated["last_page"][0]
     expected["date"] = list(dict.fromkeys(_dates(stated) + _dates(shown))) or None
     if "false_date" in stated and not expected["date"]:
         del expected["date"]

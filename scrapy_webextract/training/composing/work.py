@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
-from html import escape
+from html import escape, unescape
 
 from scrapy_webextract.training.composing.calendars import DAY, MONTH, YEAR, written_date
 from scrapy_webextract.training.composing.ledger import Ledger
@@ -14,7 +14,7 @@ _LAST_DAY = date(2025, 12, 1)
 _PRECISIONS = {"day": DAY, "month": MONTH, "year": YEAR}
 _CONTAINERS = {"journal-article": "journals", "conference-paper": "meetings", "chapter": "books"}
 _PUBLISHERS = {"thesis": "universities", "report": "institutes", "book": "presses", "chapter": "presses"}
-_AUTHOR_COUNTS = {"thesis": (1,), "web-article": (0, 1, 1, 1, 1, 2), "book": (1, 1, 1, 2, 3)}
+_AUTHOR_COUNTS = {"thesis": "1", "web-article": "0 1 1 1 1 2", "book": "1 1 1 2 3"}
 _STRUCTURED_SHARE, _LEAST_STRUCTURED = 0.15, 4  # sentences
 
 
@@ -42,7 +42,7 @@ class Site:
         self.family, self.writer, self.interface, self.english = family, writer, interface, english
         self.chance = chance = writer.chance
         self.say = Labels(interface)
-        self.owner = escape(writer.phrase("institutes" if family.host == "institute" else "universities"))
+        self.owner = escape(writer.phrase("universities"))
         self.name = escape(writer.phrase(f"{family.host}s")).replace("%s", self.owner)
         self.name_alt = escape(english.phrase("journals"))
         self.issn = "{}-{}".format(*chance.sample(range(1000, 3000), 2))
@@ -67,20 +67,21 @@ class Work:
         family = site.family
         self.type = chance.choice(family.types.split())
         self._is_news = self.type == "web-article"
-        self._is_bilingual = site.writer.language != "en" and chance.maybe(family.bilingual)
+        is_bilingual = site.writer.language != "en" and chance.maybe(family.bilingual)
         self._has_abstract = chance.maybe(family.abstracts)
         first_day = date(family.since, 1, 1)
         self._day = first_day + timedelta(chance.randrange((_LAST_DAY - first_day).days - 400))
         self._precision = _PRECISIONS[chance.choice(family.dates.split())]
-        self.title = self._mark("title", site.writer.title(self._is_news))
-        self.title_alt = self._mark("title_alt", site.english.title()) if self._is_bilingual else ""
+        self._title = site.writer.title(self._is_news)
+        self._title_alt = site.english.title() if is_bilingual else ""
+        self.title, self.title_alt = self._mark("title", self._title), self._mark("title_alt", self._title_alt)
         self.number = chance.randrange(100, 99_999)
         doi = f"10.{chance.randrange(1000, 60_000)}/{''.join(chance.sample('jrsceatml', 4))}.{self.number}"
         self.doi = self._mark("doi", doi * (not self._is_news and chance.maybe(0.6)))
         self._number_it()
 
     def _mark(self, field: str, value: str, written: str | None = None) -> str:
-        return self._ledger.mark(field, value, written) if self._ledger else escape(written or value)
+        return self._ledger.mark(field, value, written) if self._ledger else escape(value and (written or value))
 
     def _number_it(self) -> None:
         maybe, below = self._chance.maybe, self._chance.randrange
@@ -91,9 +92,8 @@ class Work:
         first = below(1, self._chance.pick(120, 400, 2000))
         last, has_pages = first + below(3, 30), self.type in _CONTAINERS and maybe(0.85)
         self.pages = self._mark("pages", f"{first}-{last}" * has_pages, f"{first}{self._chance.pick(*'--–')}{last}")
-        self.pages *= has_pages
         self.first_page = self._mark("pages", str(first) * has_pages)
-        self.last_page = self._mark("pages", f"{first}-{last}", str(last)) * has_pages
+        self.last_page = self._mark("last_page", str(last) * has_pages)
 
     @cached_property
     def journal(self) -> str:
@@ -104,6 +104,8 @@ class Work:
 
     @cached_property
     def publisher(self) -> str:
+        if self.type == "thesis" and self._site.family.host == "repository":
+            return self._mark("publisher", unescape(self._site.owner))
         return self._mark("publisher", self._writer.phrase(_PUBLISHERS.get(self.type, "publishers")))
 
     @cached_property
@@ -112,7 +114,7 @@ class Work:
 
     @cached_property
     def authors(self) -> list[Person]:
-        count = int(self._chance.choice(_AUTHOR_COUNTS.get(self.type) or self._site.family.authors.split()))
+        count = int(self._chance.choice(_AUTHOR_COUNTS.get(self.type, self._site.family.authors).split()))
         is_anonymous = self._ledger and self.type != "thesis" and self._chance.maybe(0.03)
         group_share = {"report": 0.25, "dataset": 0.15, "thesis": 0, "web-article": 0}.get(self.type, 0.03)
         return invent_authors(self._writer, 0 if is_anonymous else count, self._ledger, group_share)
@@ -135,8 +137,7 @@ class Work:
         if not self._has_abstract:
             return []
         writer = self._writer
-        sentences = [writer.sentences(1)] if self._is_news and writer.language != "en" else writer.abstract()
-        sentences = sentences[:1] if self._is_news else sentences
+        sentences = writer.abstract(self._title)[: 1 if self._is_news else None]
         is_long = len(sentences) >= _LEAST_STRUCTURED and not {":", "："} & set("".join(sentences))
         headings = [""] * (self._chance.pick(1, 1, 1, 2, 3) if is_long else 1)
         if is_long and self._chance.maybe(_STRUCTURED_SHARE):
@@ -152,15 +153,15 @@ class Work:
 
     @cached_property
     def abstract_alt(self) -> str:
-        is_there = self._is_bilingual and self._has_abstract
-        return self._mark("abstract_alt", " ".join(self._site.english.abstract())) if is_there else ""
+        is_there = self._title_alt and self._has_abstract
+        return self._mark("abstract_alt", " ".join(self._site.english.abstract(self._title_alt))) if is_there else ""
 
     @cached_property
     def sections(self) -> list[tuple[str, list[str]]]:
         """The full text: each section's heading, which may be empty, and its paragraphs."""
         writer, chance = self._writer, self._chance
-        paragraphs = writer.paragraphs(chance.pick(3, 5, 8) if self._is_news else chance.pick(6, 9, 14), self._is_news)
-        paragraphs = [one for one in paragraphs if escape(one[:60]) not in self.abstract] or [writer.sentences(5)]
+        paragraphs = writer.paragraphs(chance.pick(3, 5, 8) if self._is_news else chance.pick(6, 9, 14), self._title)
+        paragraphs = [one for one in paragraphs if escape(one[:60]) not in self.abstract] or writer.sentences(5)
         headings = [writer.phrase("introduction") * chance.maybe(0.8), *phrases(writer.language)["parts"][1:]]
         if chance.maybe(0.4):
             headings[1:3] = [f"{n}. {writer.phrase('Term')}" for n in chance.pick(("I", "II"), ("2", "3"))]
@@ -190,6 +191,11 @@ class Work:
         """The issue's month and year, where the site knows the month."""
         precision = min(self._precision, MONTH)
         return self._dated("issue_date", precision, self._site.day(self._day, "long", precision))
+
+    @property
+    def posted(self) -> str:
+        """The very day, which a content management system knows even if its page gives only the month."""
+        return self._dated("date", DAY, self._day.isoformat())
 
     def padded(self, joint: str = "-") -> str:
         """A whole date, as a database fills up one that is less precise."""

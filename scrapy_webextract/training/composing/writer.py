@@ -16,6 +16,8 @@ _SLOT = re.compile(r"\{(\w+)\}")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}\.) (?=[A-Z])|(?<=。)(?=.)")
 _ENOUGH_TEXTS = 20  # with fewer, the corpus's texts are used less often, lest they be learnt by heart
 _MOST_FROM_CORPUS = 0.85
+_BORROWED_TITLE_SHARE = 0.65  # the rest are shorter, as in law and the humanities
+_OPENING_WORDS = 2
 
 
 class Chance(random.Random):
@@ -27,7 +29,7 @@ class Chance(random.Random):
 
     def faker(self, locale: str) -> Faker:
         faker = _faker(locale)
-        faker.random = self
+        faker.seed_instance(self.getrandbits(32))
         return faker
 
 
@@ -51,6 +53,7 @@ class Writer:
         self.stock, self.chance, self.language = stock, chance, stock.language
         self.space = "" if self.language in ("zh", "ja") else " "
         self.locale = chance.choice(phrases(self.language)["locale"])
+        self._used: dict[str, Text] = {}  # by title
 
     def phrase(self, key: str) -> str:
         """One of a list, with each {slot} filled from the list of that name."""
@@ -61,37 +64,61 @@ class Writer:
         if key == "Term":
             term = self.phrase("term")
             return term.title() if self.language in ("en", "tr", "id") else _capitalised(term)
-        return _SLOT.sub(lambda slot: self.phrase(slot[1]), self.chance.choice(phrases(self.language)[key]))
+        return self._filled(self.chance.choice(phrases(self.language)[key]))
 
     def some(self, key: str, count: int) -> list[str]:
         return list(dict.fromkeys(self.phrase(key) for _ in range(count)))
 
     def title(self, is_news: bool = False) -> str:
         text = self._borrowed(self.stock.prose if is_news else self.stock.papers)
-        if text and (is_news or self.chance.maybe(0.6)):
+        if text and (is_news or self.chance.maybe(_BORROWED_TITLE_SHARE)):
             return text.title
         return _capitalised(self.phrase("titles"))
 
-    def sentences(self, count: int) -> str:
-        return self.space.join(map(_capitalised, self.some("sentences", count)))
+    def sentences(self, count: int, title: str = "") -> list[str]:
+        terms = [term for term in phrases(self.language)["term"] if term.lower() in title.lower()]
+        return [self._sentence(terms) for _ in range(count)]
 
-    def abstract(self) -> list[str]:
-        """Its sentences."""
-        text = self._borrowed(self.stock.papers)
+    def abstract(self, title: str) -> list[str]:
+        """The sentences of one that suits the title."""
+        own = self._used.get(title)
+        text = own if own and own.abstract else self._borrowed(self.stock.papers)
         if not (text and text.abstract):
-            return [_capitalised(one) for one in self.some("sentences", self.chance.randrange(3, 11))]
-        return _SENTENCE_END.split(" ".join(text.abstract.split()))[: self.chance.pick(2, 4, 30, 30, 30)]
+            return self.sentences(self.chance.randrange(3, 11), title)
+        sentences = _SENTENCE_END.split(" ".join(text.abstract.split()))[: self.chance.pick(2, 4, 30, 30, 30)]
+        return sentences if text is own else sentences + self.sentences(1, title)
 
-    def paragraphs(self, count: int, is_news: bool = False) -> list[str]:
+    def paragraphs(self, count: int, title: str = "") -> list[str]:
+        own = [text for text in self.stock.prose if text.title == title]
         papers = [text for text in self.stock.prose if text.abstract]
-        text = self._borrowed(papers if papers and not is_news and self.chance.maybe(0.7) else self.stock.prose)
+        text = own[0] if own else self._borrowed(papers if papers and self.chance.maybe(0.7) else self.stock.prose)
         if text:
             return list(dict.fromkeys(text.paragraphs))[:count]
-        return [self.sentences(self.chance.randrange(3, 8)) for _ in range(count)]
+        return [self.space.join(self.sentences(self.chance.randrange(3, 8), title)) for _ in range(count)]
+
+    def _sentence(self, terms: list[str]) -> str:
+        """Its middle is shuffled: with so few patterns, a page's passages could not be told apart otherwise."""
+        pattern = self.chance.choice(phrases(self.language)["sentences"])
+        if terms and self.chance.maybe():
+            pattern = pattern.replace("{term}", self.chance.choice(terms), 1)
+        words = re.findall(r"\S+" if self.space else r"[\d%]+|..?", self._filled(pattern))
+        middle = words[_OPENING_WORDS:-1]
+        self.chance.shuffle(middle)
+        words[_OPENING_WORDS:-1] = middle
+        return _capitalised(self.space.join(words))
+
+    def _filled(self, pattern: str) -> str:
+        return _SLOT.sub(lambda slot: self.phrase(slot[1]), pattern)
 
     def _borrowed(self, texts: list[Text]) -> Text | None:
-        share = 1 if self.language == "en" and texts else min(len(texts) / _ENOUGH_TEXTS, _MOST_FROM_CORPUS)
-        return self.chance.choice(texts) if self.chance.maybe(share) else None
+        """None stands twice on a page."""
+        share = 1 if self.language == "en" else min(len(texts) / _ENOUGH_TEXTS, _MOST_FROM_CORPUS)
+        unused = [text for text in texts if text.title not in self._used]
+        if not (unused and self.chance.maybe(share)):
+            return None
+        text = self.chance.choice(unused)
+        self._used[text.title] = text
+        return text
 
 
 class Labels:
