@@ -81,6 +81,9 @@ en | YI MA, ANA DE LA FUENTE et al. | YI MA; ANA DE LA FUENTE
 id | Oleh Budi Raharjo, NIM. 1234567 | Budi Raharjo
 zh | 作者丨林晓岚、何磊等 编辑丨赵明 | 林晓岚; 何磊
 ja | 木村, 淳; 林, 花子 | 木村 淳; 林花子
+en | Images of dunes / Iain Quill, Type 2 Tides Consortium | Iain Quill; Type 2 Tides Consortium
+fr | Anne Roy et Groupe de recherche sur les dunes | Anne Roy; Groupe de recherche sur les dunes
+zh | 林晓岚,何磊.潮汐研究 | 林晓岚; 何磊; 潮汐研究
 en | Lin, M | M. Lin
 en | McKay R, van der Molen JW, Ortega Ibarra L, Reed MA | R. McKay; J. W. van der Molen; L. Ortega Ibarra; M. A. Reed
 en | Ortega Ibarra, L., Reed, M.D., Quill, J.-P. | L. Ortega Ibarra; M. D. Reed; J.-P. Quill

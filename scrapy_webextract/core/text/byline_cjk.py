@@ -15,7 +15,7 @@ _GLUED_LABELS: Final = [
     if len(phrase) > 1 and has_cjk(phrase)
 ]
 _LABEL: Final = LazyPattern("|".join(sorted(_GLUED_LABELS, key=len, reverse=True)))
-_WORD: Final = LazyPattern(r"[A-Za-z][A-Za-z. ]*[A-Za-z](?!\S)|\S+")
+_WORD: Final = LazyPattern(r"[A-Za-z][A-Za-z. ]*[A-Za-z](?!\S)|[!-~]+(?!\S)|[^\s.]+")
 _LONGEST_NAME: Final = 12  # characters
 _LONGEST_GROUP: Final = 30
 _LONGEST_JAPANESE_PART: Final = 4

@@ -8,6 +8,7 @@ from scrapy_webextract.core.text.names import (
     GENERATIONS,
     PARTICLES,
     bare_word,
+    is_chinese_name,
     is_degree,
     is_family_name,
     is_group,
@@ -21,7 +22,7 @@ from scrapy_webextract.core.text.words import words
 
 _SHORT: Final = 60  # characters
 _COMMAS: Final = (",", "،", "，")
-_NUMBER_IN_NAME: Final = re.compile(r"(?:[ -][0-9]{2,4}|-[0-9]) ")  # "COVID-19 Study Group"
+_NUMBER_IN_NAME: Final = re.compile(r"(?:[ -][0-9]{2,4}|-[0-9]|(?<=Type) [0-9]) ")  # "COVID-19 Study Group"
 _MORE_TOPICS: Final = re.compile(r"(?:, [A-Z]\w+){1,3},? (?:and|&) [A-Z]\w+(?: [A-Z]\w+)?(?= ?(?:[;,.(\x1f]|$))")
 _AFTER_NICKNAME: Final = re.compile(r"[\"”)] [A-Z]\w+")
 _YEAR_AFTER: Final = re.compile(r"[ ,.\x1f]{1,4}(?:\([0-9]{4}\)|[0-9]{4}[-–])")
@@ -81,7 +82,7 @@ def _end_of_both(text: str, one: Part, other: Part) -> int:
     if gap == " & ":
         is_one = is_group(second) if " " not in first else is_group(first) and second.count(" ") < 1
         return other.end if is_one else 0
-    if (gap == " " and first.endswith(")")) or _NUMBER_IN_NAME.fullmatch(gap):
+    if (gap == " " and first.endswith(")")) or _NUMBER_IN_NAME.fullmatch(text, one.end, other.start):
         return other.end if is_group(second) else 0
     if gap in (EDGE + " ", " " + EDGE):  # markup around a part of one name
         are_two_words = len(text) < _SHORT and len(text.split()) == 2 and not has_cjk(text)
@@ -178,6 +179,9 @@ class _Chain:
         """One character is no whole name, and in Japanese two seldom are."""
         if len(family) > 1 or len(given) > 1 or not has_cjk(given[0]):
             return False
-        is_japanese = self._language == "ja" and is_han(family[0][0]) and len(given[0]) < 5
-        is_short = len(family[0]) == 2 or (len(family[0]) == 3 and (len(given[0]) < 3 or self._is_among_pairs))
+        may_be_japanese = self._language == "ja" or (self._language != "zh" and not is_chinese_name(family[0]))
+        is_japanese = may_be_japanese and is_han(family[0][0]) and len(given[0]) < 5
+        is_short = len(family[0]) == 2 or (
+            len(family[0]) == 3 and (len(given[0]) < 3 or self._is_among_pairs or not is_han(given[0][0]))
+        )
         return len(family[0]) == 1 or (is_japanese and is_short)

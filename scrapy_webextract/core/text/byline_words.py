@@ -29,6 +29,7 @@ _POSTS: Final = CUES["role editor"]
 _ENDS_A_NAME: Final = CUES["by role published updated comments share editor credit author source"]
 _TOPIC_ENDINGS: Final = ("s", "ion", "al", "ic", "ing", "th", "nce", "ment", "ogy", "ity", "ure", "cer", "ate")
 _MOST_WORDS: Final = 6  # of a name, without its particles and titles
+_MOST_WORDS_OF_GROUP: Final = 9  # in a language that gives only the first a capital
 
 
 class Part:
@@ -85,8 +86,8 @@ def spaced_parts(text: str, start: int, end: int, language: str) -> list[Part]:
 
 def _reads_as_a_title(written: list[_Word], language: str) -> bool:
     """Unlike a sentence about a group, or a post such as "News Editor"."""
-    names_institution = (written[0].cues | written[-1].cues) & _AFFILIATION
-    if names_institution and language != "en" and written[0].is_capital and len(written) <= _MOST_WORDS:
+    names_institution = is_group(written[0].text) or written[-1].cues & _AFFILIATION
+    if names_institution and language != "en" and written[0].is_capital and len(written) <= _MOST_WORDS_OF_GROUP:
         return True  # "Казанский государственный университет"
     long = [word.is_capital for word in written if len(word.text) > 3]
     is_post = written[-1].cues & _POSTS and written[-1].low not in ("staff", "editors")

@@ -157,11 +157,13 @@ def _labels() -> dict[str, int]:
 
 def _labelled(text: str, parts: list[Part]) -> list[Name]:
     names: list[Name] = []
-    label, is_fresh = 0, False
+    label, is_fresh, is_in_prose = 0, False, False
     for part in parts:
         if not part.cues:
             if names and not is_fresh and _is_control(text, names[-1], part):
                 continue
+            if is_in_prose and text[max(part.start - 4, 0) : part.start].replace(EDGE, "").endswith(" / "):
+                label = 0  # a catalogue's "Images of the sea / Jane Doe"
             names.append(Name("", part.start, part.end, label, 0, part.whole, is_fresh))
             is_fresh = False
             continue
@@ -175,6 +177,7 @@ def _labelled(text: str, parts: list[Part]) -> list[Name]:
         if part.cues & ~_POSTS or not names:
             continues_label = is_fresh and label & NOT_AUTHORS and part.cues & BY  # "Edited" and "by"
             label, is_fresh = part.cues | (label if continues_label else 0), True
+            is_in_prose = not part.cues & BY and (not part.whole or text.count(" ", part.start, part.end) > 1)
     return names
 
 

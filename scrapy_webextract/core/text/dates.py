@@ -27,7 +27,9 @@ _ANCHOR: Final = re.compile(
 _NUMBERS_AFTER: Final = LazyPattern(
     r"\s?([-/.年년])\s?(\d\d?)(?!\d)(?:\s?([-/.月월])(?:\s?(\d\d?)(?:(?!\d)|(?=\d\d:)))?)?"
 )
-_WORDS_AFTER: Final = LazyPattern(rf"(?: m)?[,.]?[\s/-]{_WORD}\.?(?: mėn\.)?(?:[\s/-](\d\d?)(?![\d:]\d*\(|\d))?")
+_WORDS_AFTER: Final = LazyPattern(
+    rf"(?: m)?[,.]?[\s/-]{_WORD}(?![^\W\d]|\.?,? \d{{4}})\.?(?: mėn\.)?(?:[\s/-](\d\d?)(?![\d:]\d*\(|\d))?"
+)
 _NUMBERS_BEFORE: Final = LazyPattern(r"(?<!\d)(?<!\d\.)(?:(\d\d?)\s?([./-])\s?)?(\d\d?)\s?([./-])\s?$")
 _MONTH_DAY_BEFORE: Final = LazyPattern(rf"{_WORD}\.?[\s/-]?{_DAY}(?:{_TO}{_DAY})?(?:\s?[,،]\s?|[\s/-])$")
 _DAY_MONTH_BEFORE: Final = LazyPattern(rf"(?:(?<!\d){_DAY}[\s/-]?{_OF})?{_WORD}\.?\s?[,،/-]?\s?(?:del? )?$")
