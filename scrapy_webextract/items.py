@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping
-from copy import deepcopy
 from typing import Any, TypeVar
 
 from itemadapter import ItemAdapter
@@ -42,12 +41,19 @@ def wanted_fields(item: Any, own_names: Mapping[str, str]) -> dict[str, str]:
 
 def fill(item: ItemT, article: Article, wanted: Mapping[str, str] = _SAME_NAMES) -> ItemT:
     adapter = ItemAdapter(item)
-    values = {own: deepcopy(getattr(article, ours)) for own, ours in wanted.items()}
+    values = {own: _copy(getattr(article, ours)) for own, ours in wanted.items()}
     try:
         adapter.update(values)
     except AttributeError:  # a frozen dataclass or attrs object
         return type(item)(**{**adapter, **values})
     return item
+
+
+def _copy(value: Any) -> Any:
+    """Items must not share lists. `deepcopy` would take longer over the references than all the rest of filling."""
+    if isinstance(value, dict):
+        return {key: _copy(part) for key, part in value.items()}
+    return list(map(_copy, value)) if isinstance(value, list) else value
 
 
 def _is_empty(value: Any) -> bool:

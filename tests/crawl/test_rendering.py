@@ -16,6 +16,8 @@ BUILT = {
     "/slow-answer": f"fetch('/slow').then(() => setTimeout(async () => {{ {FILL} }}, 300))",
     "/countdown": f"let n = 3; const t = setInterval(async () => {{ if (!--n) {{ clearInterval(t); {FILL} }} }}, 300)",
     "/next-frame": f"requestAnimationFrame(() => requestAnimationFrame(async () => {{ {FILL} }}))",
+    "/in-view": f"new IntersectionObserver(async () => {{ {FILL} }}).observe(main)",
+    "/when-idle": f"requestIdleCallback(async () => {{ {FILL} }})",
     "/imported": f"import('/slow').then(async () => {{ {FILL} }})",
     "/xhr": "const x = new XMLHttpRequest(); x.open('GET', '/content'); "
     "x.onload = () => { main.innerHTML = x.response; probe('built') }; x.send()",
