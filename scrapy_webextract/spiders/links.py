@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
 from tldextract import TLDExtract
 
 from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.core.text.identifiers import DOI_PATTERN
 from scrapy_webextract.core.text.words import table
 from scrapy_webextract.sources.addresses import Address, parse_address, web_url
 
@@ -69,7 +70,7 @@ def _are_holdings(steps: list[str]) -> bool:
 
 def linked_address(href: str, base: str, resolver: str) -> Address | None:
     url = absolute(base, href)
-    written = href.strip() if url is None or re.match(r"\s*10\.[0-9]{4,9}/", href) else url
+    written = href.strip() if url is None or re.match(DOI_PATTERN, href.strip()) else url
     address = parse_address(written.removeprefix(resolver.rstrip("/") + "/"))
     if address and address.doi:
         return address

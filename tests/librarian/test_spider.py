@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 import rispy
-from library import QUICK, SPIDER, add_papers, contents, listing, redirect, rows_in, run, scrapy, setting_options
+from library import QUICK, SPIDER, add_papers, contents, listing, paper, redirect, rows_in, run, scrapy, setting_options
 from pybtex.database import parse_file
 from support.server import Reply, Server
 
@@ -146,11 +146,23 @@ def test_limits_on_depth_and_pages(server, crawl):
 
 
 def test_with_rendering_scripted_links_and_mislabelled_feeds_are_read(server, crawl):
-    add_papers(server, range(1, 6))
+    add_papers(server, range(1, 9))
     scripted = f"<body><script>document.body.innerHTML = {json.dumps(contents([1, 2, 3]))}</script></body>"
     urls = [server.add("/toc", scripted), server.add("/feed", Reply(feed(server, 4, 5), content_type="text/html"))]
+    urls.append(server.add("/sitemap", f"{server.url('/paper/6')}\n{server.url('/paper/7')}"))
+    refresh = '<meta http-equiv="refresh" content="2; url=/paper/8.pdf"></head>'
+    urls.append(server.add("/paper/8", paper(8).replace("</head>", refresh)))
     done = crawl(spider=SPIDER, arguments={"urls": urls}, settings=QUICK | {"WEBEXTRACT_RENDER": "always"})
-    assert sorted(item["doi"] for item in done.items) == [f"10.5555/{n}" for n in range(1, 6)]
+    assert sorted(item["doi"] for item in done.items) == [f"10.5555/{n}" for n in range(1, 9)]
+
+
+def test_the_summary_names_the_sites_that_needed_the_browser(server, crawl):
+    scripted = f"<body><script>document.body.innerHTML = {json.dumps(paper(1))}</script></body>"
+    arguments = {"urls": [server.add("/paper", scripted)]}
+    done = crawl(spider=SPIDER, arguments=arguments, settings=QUICK | {"WEBEXTRACT_RENDER": "auto"})
+    line = done.log.partition("Sites that needed the browser:\n")[2].partition("\n")[0]
+    assert "127.0.0.1" in line
+    assert "title" in line
 
 
 def test_a_crawl_stopped_and_resumed_with_jobdir_loses_no_row(server, crawl, tmp_path):
