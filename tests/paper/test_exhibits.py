@@ -12,7 +12,8 @@ FIGURES = {
     "JATS": "<div class=fig><div class=label>Figure 1.</div><a href=/f1><img src=/f1.png></a><div class=caption>"
     "<p>The stations at low water.</p></div><ul><li><a href=/f1.ppt>Download slide</a><li>Open in new tab</ul></div>",
     "heading as caption": f"<div class=figure><h3>{CAPTION}</h3><img src=/f1.png><p>DOI: 10.5555/s.g001</p></div>",
-    "WordPress": f"<div class=wp-caption><a href=/big.png><img src=/f1.png></a><p class=wp-caption-text>{CAPTION}</p></div>",
+    "WordPress": "<div class=wp-caption><a href=/big.png><img src=/f1.png></a>"
+    f"<p class=wp-caption-text>{CAPTION}</p></div>",
     "paragraphs": f"<p><img src=/f1.png></p><p class=text>{CAPTION}</p>",
     "layout table": f"<table><tr><td><img src=/f1.png><tr><td>{CAPTION}</table>",
     "lazy": f"<figure><img src='data:image/gif;base64,R0' data-src=/f1.png><noscript><img src=/f1.png></noscript>"
@@ -52,7 +53,8 @@ def test_a_caption_needs_no_number(markup):
         "<div><img src=/other.png><h3><a href=/other-story>Ten towpath walks</a></h3></div>",
         "<p><img src=/t.gif width=1 height=1><img class=emoji src=/1f600.svg></p>",
         "<p><img src='javascript:go()'></p>",
-        "<table><tr><td><a href=/1>Previous story</a><td><a href=/2>Next story</a><tr><td><a href=/>Home</a><td><a href=/t>Top</a></table>",
+        "<table><tr><td><a href=/1>Previous story</a><td><a href=/2>Next story</a><tr><td>"
+        "<a href=/>Home</a><td><a href=/t>Top</a></table>",
     ],
 )
 def test_adverts_teasers_and_icons_are_left_out(markup):
@@ -131,16 +133,19 @@ CODE = {
     "class": ('<pre><code class="language-python">if x:\n    y()</code></pre>', "python"),
     "Pandoc": ('<pre class="sourceCode r"><code>if x:\n    y()</code></pre>', "r"),
     "Sphinx": (
-        '<div class="highlight-c"><div class=highlight><pre><span class=linenos>1</span>if x:\n<span class=linenos>2</span>    y()</pre></div></div>',
+        '<div class="highlight-c"><div class=highlight><pre><span class=linenos>1</span>if x:\n'
+        "<span class=linenos>2</span>    y()</pre></div></div>",
         "c",
     ),
     "gutter": (
-        '<figure class="highlight js"><table><tr><td class=gutter><pre>1<br>2</pre><td><pre>if x:<br>    y()</pre></table></figure>',
+        '<figure class="highlight js"><table><tr><td class=gutter><pre>1<br>2</pre><td><pre>if x:'
+        "<br>    y()</pre></table></figure>",
         "js",
     ),
     "nameless gutter": ("<table><tr><td><pre>1\n2</pre><td><pre>if x:\n    y()</pre></table>", ""),
     "row for each line": (
-        "<table class=js-file-line-container>\n <tr>\n <td class=blob-num>1</td>\n <td>if x:</td>\n </tr>\n <tr>\n <td class=blob-num>2</td>\n <td>    y()</td></tr></table>",
+        "<table class=js-file-line-container>\n <tr>\n <td class=blob-num>1</td>\n <td>if x:"
+        "</td>\n </tr>\n <tr>\n <td class=blob-num>2</td>\n <td>    y()</td></tr></table>",
         "",
     ),
     "white-space": ('<div style="white-space: pre"><div>if x:</div><div>    y()</div></div>', ""),

@@ -113,7 +113,8 @@ def test_the_next_story_of_an_endless_page_is_left_out(tag, heading):
     "html",
     [
         f"<article><h1>{TITLE}</h1>{story('article', 'h2', OPENING)}{story('article', 'h2', CLOSING)}</article>",
-        f"<section><h1>{TITLE}</h1><p>By Ada</p><p class=text>{OPENING}</section><section><h1>End</h1><p class=text>{CLOSING}",
+        f"<section><h1>{TITLE}</h1><p>By Ada</p><p class=text>{OPENING}</section><section><h1>End"
+        f"</h1><p class=text>{CLOSING}",
     ],
 )
 def test_updates_and_sections_are_no_further_stories(html):

@@ -238,11 +238,13 @@ def _parted(entry: list[Block]) -> list[list[Block]]:
         return [entry]
     are_numbered = _is_numbered(entry[0])
     parts = [[entry[0]]]
+    has_year = is_dated(parts[0])
     for block in entry[1:]:
-        last = parts[-1][-1].text
-        is_ended = not block.continues or (not last.endswith((",", "-", ":", "&")) and is_dated(parts[-1] + [block]))
+        has_year = has_year or is_dated([block])
+        is_ended = not block.continues or (has_year and not parts[-1][-1].text.endswith((",", "-", ":", "&")))
         if _is_numbered(block) if are_numbered and block.continues else is_ended and _opens_entry(block):
             parts.append([block])
+            has_year = is_dated([block])
         else:
             parts[-1].append(block)
     return parts
@@ -267,7 +269,7 @@ def _until_strays(entries: list[list[Block]]) -> list[list[Block]]:
         if first.text.startswith("©"):
             break
         if kept and not strays and len(entry) == 1 and not _opens_entry(first) and _UNDATED.match(first.text):
-            kept[-1] = kept[-1] + entry
+            kept[-1] += entry
         elif (is_dated(entry) or _UNDATED.search(first.text)) and len(first.text) < _LONGEST_ENTRY:
             kept += [stray for stray in strays if kept and len(stray[0].text) >= _SHORTEST_ENTRY] + [entry]
             strays = []

@@ -17,6 +17,7 @@ _SHORTEST_PROMPT: Final = 4  # characters
 _LONGEST_PROMPT: Final = 300
 _LONGEST_TEASER: Final = 1200
 _LONGEST_PREVIEW: Final = 10_000  # after more, a prompt is only laid over a text that is all there
+_MOST_LINKS: Final = 200
 _MOST_DIGITS: Final = 7
 _MOST_PAGES: Final = 50
 _PAGE_OF: Final = LazyPattern(
@@ -70,7 +71,7 @@ def _has_next_page(page: Page, around: list[Block]) -> bool:
         if not block.within & HIDDEN and (found := _PAGE_OF().match(block.text)) and "omment" not in block.node.classes:
             return int(found[1]) < int(found[2])
     first = max(around[0].index, 1)
-    for node, index in page.links_at(0, 1) + page.links_at(first, around[-1].index + 1):
+    for node, index in page.links_at(0, 1) + page.links_at(first, around[-1].index + 1)[-_MOST_LINKS:]:
         if node.tag == "link":
             if node.get("rel") == "next" and _is_next_page(page, node.get("href"), False):
                 return True

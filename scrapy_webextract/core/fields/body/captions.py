@@ -2,17 +2,21 @@
 
 import re
 from functools import cache
+from itertools import islice
 from typing import Final
 
 from scrapy_webextract.core.page import Block
-from scrapy_webextract.core.page.model import BUTTON, CAPTION
-from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.page.model import BUTTON, CAPTION, HIDDEN
+from scrapy_webextract.core.page.tags import kind_of_class
+from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.scripts import is_cjk
 from scrapy_webextract.core.text.words import table, words
 
 Label = tuple[str, str]  # the kind of exhibit, and its number
 
 _LONGEST_CONTROL: Final = 120  # characters
+_SHORTEST_COPY: Final = 40
+_FIRST_LINES: Final = 3  # of a caption, which a shorter copy may repeat
 _SETS_OFF: Final = ".:：．|—–-"
 
 
@@ -50,9 +54,13 @@ def _label(found: re.Match[str]) -> Label:
     return kind, found[2].lower()
 
 
+def without_label(text: str) -> str:
+    found = _label_pattern().match(text)
+    return text[found.end() :].strip(_SETS_OFF + " ") if found else text
+
+
 def is_bare_label(block: Block) -> bool:
-    found = _label_pattern().match(block.text)
-    return found is not None and not block.text[found.end() :].strip(_SETS_OFF + " ")
+    return not without_label(block.text)
 
 
 def is_control(block: Block) -> bool:
@@ -70,3 +78,19 @@ def is_control(block: Block) -> bool:
 @cache
 def _control_words() -> frozenset[str]:
     return frozenset(tokens(" ".join(table("exhibits")["controls"])))
+
+
+def caption_texts(blocks: list[Block]) -> list[Block]:
+    """Without controls, and without the copies that a viewer shows."""
+    kept: dict[str, Block] = {}
+    for block in blocks:
+        key = squeezed(block.text)
+        may_be_part = len(key) > _SHORTEST_COPY or is_bare_label(block)
+        is_copy = key in kept or (may_be_part and any(key in other for other in islice(kept, _FIRST_LINES)))
+        is_unseen = block.within & HIDDEN and kind_of_class(block.runs[0][1].classes) == "unseen"
+        if key and not (is_copy or is_unseen) and (label_of(block) or not is_control(block)):
+            kept[key] = block
+    texts = list(kept.values())
+    if len(texts) > 1 and is_bare_label(texts[0]) and label_of(texts[1]):
+        return texts[1:]
+    return texts

@@ -4,14 +4,25 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Final
 
-from scrapy_webextract.core.fields.body.captions import Label, is_bare_label, is_control, label_of, mentioned
+from scrapy_webextract.core.fields.body.captions import (
+    Label,
+    caption_texts,
+    is_bare_label,
+    label_of,
+    mentioned,
+    without_label,
+)
 from scrapy_webextract.core.fields.body.extent import Extent
-from scrapy_webextract.core.fields.body.images import image_source, is_icon, leads_elsewhere, name_words, picture_name
-from scrapy_webextract.core.fields.body.tables import Table, holds_data, read_table
+from scrapy_webextract.core.fields.body.images import (
+    leads_elsewhere,
+    name_words,
+    picture_name,
+    pictures_among,
+)
+from scrapy_webextract.core.fields.body.tables import Table, content_of, distinct, holds_data, read_table
 from scrapy_webextract.core.page import Block, Node
-from scrapy_webextract.core.page.formulas import formula_of, read_picture
+from scrapy_webextract.core.page.formulas import formula_of
 from scrapy_webextract.core.page.model import CAPTION, FIGURE, FORM, HEADING, HIDDEN, NAV, PRE, QUOTE, TABLE
-from scrapy_webextract.core.page.tags import kind_of_class
 from scrapy_webextract.core.text import squeezed
 from scrapy_webextract.core.text.words import words
 
@@ -19,7 +30,6 @@ _MOST_LEVELS: Final = 7  # between a caption and the element that holds its whol
 _MOST_PARAGRAPHS: Final = 3  # of running text, in an element that is only named like an exhibit
 _MOST_CAPTION_BLOCKS: Final = 3  # beside a picture that no markup calls a figure
 _LONGEST_CREDIT: Final = 400  # characters, likewise
-_MOST_COPIES: Final = 12
 _MOST_NOTES: Final = 12
 _OPENING: Final = 40  # characters, by which copies of a caption are known
 _LEAD_IN: Final = 25  # blocks before the first paragraph in which its picture may stand
@@ -106,14 +116,14 @@ class Exhibits:
             return False
         if node.tag == "figure" or node.within & FIGURE:
             return True
-        inside = extent.indices[bisect_left(extent.indices, node.start) : bisect_left(extent.indices, node.end)]
-        blocks = [self.page.blocks[index] for index in inside]
-        paragraphs = [
-            one
-            for one in blocks
-            if not one.within & CAPTION and (not one.within & TABLE or len(one.text) > _LONGEST_CREDIT)
-        ]
-        return len(paragraphs) <= _MOST_PARAGRAPHS and len(inside) < len(extent.indices)
+        start, end = bisect_left(extent.indices, node.start), bisect_left(extent.indices, node.end)
+        paragraphs = 0
+        for at in range(start, end):
+            block = self.page.blocks[extent.indices[at]]
+            paragraphs += not block.within & CAPTION and (not block.within & TABLE or len(block.text) > _LONGEST_CREDIT)
+            if paragraphs > _MOST_PARAGRAPHS:
+                return False
+        return end - start < len(extent.indices)
 
     def _text_beside(self, node: Node, inner: Node) -> bool:
         beside = self.page.blocks[node.start : inner.start] + self.page.blocks[inner.end : node.end]
@@ -139,13 +149,13 @@ class Exhibits:
             self._claimed.add(node)
         cells = [cell for table in exhibit.tables for row in table.rows for cell in row]
         in_cells = {block.node for cell in cells for block in cell.blocks}
-        exhibit.tables = _distinct(exhibit.tables)
+        exhibit.tables = distinct(exhibit.tables)
         blocks = self.page.blocks[frame.start : frame.end]
-        exhibit.texts = _captions([one for one in blocks if (one.cells or [one])[0].node not in in_cells])
+        exhibit.texts = caption_texts([one for one in blocks if (one.cells or [one])[0].node not in in_cells])
         images = [image for image in self._inside(frame, self._images) if image not in self._claimed]
         self._claimed.update(images)
         if not exhibit.tables:
-            exhibit.images = _pictures_among(images, bool(exhibit.texts))
+            exhibit.images = pictures_among(images, bool(exhibit.texts))
         self.covered.update(range(frame.start, frame.end))
         return exhibit
 
@@ -159,7 +169,7 @@ class Exhibits:
                 break
             end += 1
         self.covered.update(range(block.index, end))
-        return Exhibit(block.node, block.index, end, label, texts=_captions(self.page.blocks[block.index : end]))
+        return Exhibit(block.node, block.index, end, label, texts=caption_texts(self.page.blocks[block.index : end]))
 
     def _bare_tables(self) -> list[Exhibit]:
         found = []
@@ -218,8 +228,12 @@ class Exhibits:
     def _unframed(self, image: Node, index: int, is_announced: bool, is_lead: bool) -> Exhibit | None:
         """A few plain lines that share an element with a picture are its caption; links make it a teaser."""
         branch = self.extent.branch(image)
-        beside = [] if self.extent.holds_text(branch) else self.page.blocks[branch.start : branch.end]
-        beside = [block for block in beside if block.index not in self.covered]
+        beside = (
+            []
+            if self.extent.holds_text(branch)
+            else self.page.blocks[branch.start : min(branch.end, branch.start + _MOST_NOTES)]
+        )
+        beside = [block for block in beside if block.index not in self.covered or len(beside) == _MOST_NOTES]
         is_caption = len(beside) <= _MOST_CAPTION_BLOCKS and not any(
             block.within & (HEADING | FORM) or len(block.text) > _LONGEST_CREDIT or block.index in self.extent.taken
             for block in beside
@@ -229,10 +243,10 @@ class Exhibits:
             return None
         if not is_announced and leads_elsewhere(image):
             return None
-        texts = _captions(beside) if is_caption and not is_announced else []
+        texts = caption_texts(beside) if is_caption and not is_announced else []
         self.covered.update([block.index for block in texts])
         end = texts[-1].index + 1 if texts else index
-        return Exhibit(image, index, end, texts=texts, images=_pictures_among([image], is_announced))
+        return Exhibit(image, index, end, texts=texts, images=pictures_among([image], is_announced))
 
     def _placed(self, exhibits: list[Exhibit]) -> list[Exhibit]:
         """One that the page keeps apart from the text comes after the paragraph that first mentions it."""
@@ -273,47 +287,6 @@ def _is_within(node: Node, frame: Node) -> bool:
     return node is frame
 
 
-def _captions(blocks: list[Block]) -> list[Block]:
-    """Without controls, and without the copies that a viewer shows."""
-    kept: dict[str, Block] = {}
-    for block in blocks:
-        key = squeezed(block.text)
-        is_copy = key in kept or any(
-            key in other for other in list(kept)[:_MOST_CAPTION_BLOCKS] if len(key) > _OPENING or is_bare_label(block)
-        )
-        is_unseen = block.within & HIDDEN and kind_of_class(block.runs[0][1].classes) == "unseen"
-        if key and not (is_copy or is_unseen) and (label_of(block) or not is_control(block)):
-            kept[key] = block
-    texts = list(kept.values())
-    if len(texts) > 1 and is_bare_label(texts[0]) and label_of(texts[1]):
-        return texts[1:]
-    return texts
-
-
-def _pictures_among(images: list[Node], has_caption: bool) -> list[Node]:
-    """Hidden ones are for other screens, or for browsers without scripts."""
-    pictures = [
-        image for image in images if not is_icon(image, has_caption) or (read_picture(image) and image_source(image))
-    ]
-    shown = [image for image in pictures if not image.within & HIDDEN] or pictures[:1]
-    return list({image_source(image): image for image in shown}.values())
-
-
-def _distinct(tables: list[Table]) -> list[Table]:
-    """Without the copies for a viewer or a small screen, and those of a heading that stays in sight."""
-    if not 1 < len(tables) <= _MOST_COPIES:
-        return tables
-    texts = {_content(table): table for table in reversed(tables)}
-    kept = [
-        table for text, table in texts.items() if not any(text != other and other.startswith(text) for other in texts)
-    ]
-    return sorted(kept, key=lambda table: table.node.index)
-
-
-def _content(table: Table) -> str:
-    return squeezed(" ".join([block.text for row in table.rows for cell in row for block in cell.blocks]))
-
-
 def _once(exhibits: list[Exhibit]) -> list[Exhibit]:
     """Of several copies the first that is shown stays, and takes from the others what it lacks."""
     kept: dict[object, Exhibit] = {}
@@ -329,10 +302,9 @@ def _once(exhibits: list[Exhibit]) -> list[Exhibit]:
 
 
 def _identity(exhibit: Exhibit) -> object:
-    if exhibit.label:
-        return exhibit.label, squeezed(" ".join([text.text[: 2 * _OPENING] for text in exhibit.texts[:2]])).lstrip(
-            "abefgilrtu"
-        )[: _OPENING // 3]
+    if exhibit.label:  # an appendix may number its figures anew
+        caption = " ".join([text.text[: 2 * _OPENING] for text in exhibit.texts[:2]])
+        return exhibit.label, squeezed(without_label(caption))[: _OPENING // 3]
     if exhibit.tables:
-        return _content(exhibit.tables[0])
+        return content_of(exhibit.tables[0])
     return picture_name(exhibit.images[0]) if exhibit.images else exhibit

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Final
 
 from scrapy_webextract.core.page import Node
-from scrapy_webextract.core.page.model import BUTTON, LINK
+from scrapy_webextract.core.page.formulas import read_picture
+from scrapy_webextract.core.page.model import BUTTON, HIDDEN, LINK
 from scrapy_webextract.core.text.words import table, words
 
 _LARGEST_ICON: Final = 80  # pixels
@@ -92,3 +93,12 @@ def _pixels(image: Node, side: str) -> int:
 def name_words(names: str) -> frozenset[str]:
     """The words of a class, an id or a file's name, also where only capitals part them."""
     return frozenset([word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+x\d+", names)])
+
+
+def pictures_among(images: list[Node], has_caption: bool) -> list[Node]:
+    """Hidden ones are for other screens, or for browsers without scripts."""
+    pictures = [
+        image for image in images if not is_icon(image, has_caption) or (read_picture(image) and image_source(image))
+    ]
+    shown = [image for image in pictures if not image.within & HIDDEN] or pictures[:1]
+    return list({image_source(image): image for image in shown}.values())

@@ -103,12 +103,12 @@ class _Writer:
         for image in exhibit.images:
             if line := self.inline.image(image):
                 self._write([line], [])
-        top = exhibit.tables[0].node.start if exhibit.tables else 1 << 30
-        above = [text for text in exhibit.texts if text.index < top or text.node.tag == "caption" or _in_caption(text)]
-        self._add_captions(above)
+        top = exhibit.tables[0].node.start if exhibit.tables else 0
+        below = {text for text in exhibit.texts if exhibit.tables and text.index >= top and not _in_caption(text)}
+        self._add_captions([text for text in exhibit.texts if text not in below])
         for table in exhibit.tables:
             self._write(self._table(table), [])
-        self._add_captions([text for text in exhibit.texts if text not in above] if exhibit.tables else [])
+        self._add_captions([text for text in exhibit.texts if text in below])
 
     def _add_captions(self, blocks: list[Block]) -> None:
         label = ""

@@ -5,8 +5,10 @@ from typing import Final
 
 from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.model import BOLD, FORMULA, HEADING, PRE
+from scrapy_webextract.core.text import squeezed
 
 _LONGEST_CELL: Final = 700  # characters, in a table without headings or caption
+_MOST_COPIES: Final = 12
 _MOST_FILLED: Final = 30  # places that spans may fill for each cell that is written
 
 
@@ -100,7 +102,8 @@ def laid_out(table: Table) -> list[list[Cell | None]]:
         for cell in row:
             while column < len(grid[number]) and grid[number][column] is not None:
                 column += 1
-            width, height = _span(cell, "colspan") or 1, _rows_spanned(table, number, cell, room)
+            width = _span(cell, "colspan") or 1
+            height = _rows_spanned(table, number, cell, room // (column + width))
             if (column + width) * (height - 1) + width > room:
                 width = height = 1
             room -= (column + width) * (height - 1) + width - 1
@@ -126,3 +129,18 @@ def _rows_spanned(table: Table, number: int, cell: Cell, room: int) -> int:
 def _span(cell: Cell, name: str) -> int:
     written = cell.node.get(name).strip()
     return int(written) if written.isdecimal() and len(written) < 6 else 1
+
+
+def content_of(table: Table) -> str:
+    return squeezed(" ".join([block.text for row in table.rows for cell in row for block in cell.blocks]))
+
+
+def distinct(tables: list[Table]) -> list[Table]:
+    """Without the copies for a viewer or a small screen, and those of a heading that stays in sight."""
+    if not 1 < len(tables) <= _MOST_COPIES:
+        return tables
+    texts = {content_of(table): table for table in reversed(tables)}
+    kept = [
+        table for text, table in texts.items() if not any(text != other and other.startswith(text) for other in texts)
+    ]
+    return sorted(kept, key=lambda table: table.node.index)
