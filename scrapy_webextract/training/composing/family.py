@@ -1,4 +1,8 @@
-"""Pages of the families in families/: one template for each platform, or kind of site."""
+"""Pages of the families in families/: one template for each platform, or kind of site.
+
+A template opens with a comment that sets the fields of `Family`, then has one <style> and the <body>. It prints the
+facts of `work` on an article and calls `listing` on any other page. Whatever it prints of `work` becomes a label.
+"""
 
 import tomllib
 from collections.abc import Iterator
@@ -21,7 +25,7 @@ from scrapy_webextract.training.examples import Expected
 
 _FOLDER = Path(__file__).parent
 _MACROS = ("citations", "parts", "furniture", "record", "listings", "tags")  # each may call those before it
-_PAGES_PER_FAMILY = 0.0095  # for each page of the corpus
+_PAGES_PER_FAMILY = 0.009  # for each page of the corpus
 _OTHER_EVERY = 4  # every fourth page is no article
 _STYLED_SHARE, _DISGUISED_SHARE = 0.12, 0.5  # the second, of styled pages
 _OTHER_INTERFACE_SHARE = 0.12  # English labels around a work in another language, or the reverse
