@@ -67,7 +67,7 @@ class Work:
         family = site.family
         self.type = chance.choice(family.types.split())
         self._is_news = self.type == "web-article"
-        is_bilingual = site.writer.language != "en" and chance.maybe(family.bilingual)
+        is_bilingual = site.writer.language != "en" and not self._is_news and chance.maybe(family.bilingual)
         self._has_abstract = chance.maybe(family.abstracts)
         first_day = date(family.since, 1, 1)
         self._day = first_day + timedelta(chance.randrange((_LAST_DAY - first_day).days - 400))
