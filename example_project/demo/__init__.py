@@ -7,7 +7,7 @@ from pathlib import Path
 
 SITE = Path(__file__).parent / "site"
 INPUTS = (
-    "estuarine/contents.html",  # leads to two articles with full text
+    "estuarine/contents.html",  # leads to two articles with full text, one with a table, a figure and formulas
     "soil/burrows.html",
     "horology/penhallow.html",  # tables, and no meta tags
     "rural-medicine/reminders.html",

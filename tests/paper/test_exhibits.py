@@ -175,6 +175,7 @@ def test_wrapped_prose_is_no_code():
 def test_a_note_follows_its_paragraph(note):
     markup = f"<div class=text>Soak it in rain{note.format('Tap water works too.')} for a week.</div>"
     assert between(markup) == "Soak it in rain for a week.\n\n> Tap water works too."
+    assert between(markup, "text") == "Soak it in rain for a week.\n\nTap water works too."
 
 
 def test_a_pop_up_is_left_out_and_footnotes_close_the_article():

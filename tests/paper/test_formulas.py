@@ -1,5 +1,9 @@
+from html import escape
+
 import pytest
-from whole_pages import between, paper
+from whole_pages import OPENING, TITLE, between, paper
+
+from scrapy_webextract import extract
 
 MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
 ANNOTATED = MATHML.replace("</math>", '<annotation encoding="application/x-tex">x^2</annotation></math>')
@@ -124,3 +128,25 @@ def test_short_fields_hold_no_source_markup():
     assert article.title == "The α-decay of ²³⁸U"
     assert article.abstract == "Rates of 10⁻³ ± 5% follow x², at $5 a run."
     assert article.keywords == ["ΛCDM"]
+
+
+PREFIXED = MATHML.replace("<", "<mml:").replace("<mml:/", "</mml:")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        MATHML,
+        escape(MATHML),
+        f"<inline-formula><alternatives><tex-math>{PREAMBLE}</tex-math>{PREFIXED}</alternatives></inline-formula>",
+        r"\textbf{x²}",
+        "$x^{2}$",
+    ],
+)
+def test_an_abstract_holds_no_source_markup_wherever_it_is_read(source):
+    text = escape(f"{OPENING} The length goes as {source} at all flows.")
+    head = f'<meta name=citation_title content="{TITLE}"><meta name=citation_journal_title content="Estuary Notes">'
+    for abstract in (f'<meta name=citation_abstract content="{text}">', f"<h2>Abstract</h2><p>{text}</p>"):
+        if source != escape(MATHML) or abstract.startswith("<meta"):
+            found = extract(f"{head}<h1>{TITLE}</h1><p>By Hilda Marsh</p>{abstract}", assume_article=True).abstract
+            assert found == f"{OPENING} The length goes as x² at all flows."

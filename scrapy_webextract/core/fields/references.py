@@ -10,7 +10,7 @@ from scrapy_webextract.core.features.reference_list import ReferenceList, is_dat
 from scrapy_webextract.core.metadata import Metadata, clean
 from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.model import BUTTON, HIDDEN, LINK
-from scrapy_webextract.core.page.tex import without_tex
+from scrapy_webextract.core.page.source_markup import without_source_markup
 from scrapy_webextract.core.text import plain, tokens
 from scrapy_webextract.core.text.identifiers import doi_in_address, find_doi
 from scrapy_webextract.core.text.words import table, words
@@ -40,7 +40,10 @@ def _listed(page: Page, found: ReferenceList, own_doi: str | None) -> list[Refer
     counts = Counter([doi.lower() for dois in linked for doi in dois])
     counts[(own_doi or "").lower()] = _OFTEN
     return [
-        {"text": without_tex(text), "doi": _doi(text, entry, [doi for doi in dois if counts[doi.lower()] < _OFTEN])}
+        {
+            "text": without_source_markup(text),
+            "doi": _doi(text, entry, [doi for doi in dois if counts[doi.lower()] < _OFTEN]),
+        }
         for entry, text, dois in zip(found.entries, texts, linked, strict=True)
     ]
 
@@ -183,7 +186,10 @@ def _written_doi(text: str, entry: list[Block]) -> str | None:
 
 def _tagged(metadata: Metadata) -> list[Reference]:
     values = [value for name in table("tags")["references"] for value in metadata.tags.get(name, ())]
-    return [{"text": text, "doi": find_doi(text)} for text in [_spelt_out(clean(value)) for value in values]]
+    return [
+        {"text": without_source_markup(text), "doi": find_doi(text)}
+        for text in [_spelt_out(clean(value)) for value in values]
+    ]
 
 
 def _spelt_out(value: str) -> str:

@@ -14,9 +14,10 @@ from scrapy_webextract.core.fields.retraction import is_retracted
 from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Block, Page
-from scrapy_webextract.core.page.model import CAPTION
-from scrapy_webextract.core.page.tex import without_tex
+from scrapy_webextract.core.page.model import CAPTION, HIDDEN, NOTE
+from scrapy_webextract.core.page.source_markup import without_source_markup
 
+_POP_UP: Final = NOTE | HIDDEN
 _HEAD_BLOCKS: Final = 30
 _CONFIDENCE_IN_DATA: Final = 0.8  # no model judges such a body
 
@@ -33,7 +34,7 @@ def complete_article(
 ) -> list[Block]:
     """Call it last, since it reads the other fields. `body` is the running text; returns what stays of it."""
     cited = reference_list.blocks if reference_list else set()
-    body = [block for block in body if block.index not in cited]
+    body = [block for block in body if block.index not in cited and block.within & _POP_UP != _POP_UP]
     body = before_next_story(page, body, title) if body else body
     is_article = article.status == "ok"
     article.partial = is_article and goes_on(page, metadata, body or abstract)
@@ -51,9 +52,9 @@ def complete_article(
         article.references = read_references(page, metadata, reference_list, article.doi)
         article.license = find_license(page, metadata, {block.index for block in body}, cited)
         article.retracted = is_retracted(page, metadata, article.title or "", title, body)
-    article.title = article.title and without_tex(article.title)
-    article.abstract = article.abstract and without_tex(article.abstract)
-    article.keywords = [without_tex(keyword) for keyword in article.keywords]
+    article.title = article.title and without_source_markup(article.title)
+    article.abstract = article.abstract and without_source_markup(article.abstract)
+    article.keywords = [without_source_markup(keyword) for keyword in article.keywords]
     return body
 
 

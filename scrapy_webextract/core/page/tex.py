@@ -82,7 +82,7 @@ def as_running_text(tex: str) -> str:
 
 
 def without_tex(text: str) -> str:
-    """For titles, abstracts and references, which go to programs that draw no formulas."""
+    """With each formula read as plain text."""
     if not may_hold_tex(text):
         return text
     parts, at = [], 0

@@ -87,12 +87,14 @@ def _is_signed(page: Page, heading: Block) -> bool:
 
 
 def overlooked(extent: Extent, with_tables: bool) -> set[int]:
-    """Formulas, their numbers, code and headings that stand among the paragraphs, and tables without a caption."""
+    """Formulas, their numbers, code, sidenotes and headings that stand among the paragraphs, and tables without a caption."""
     blocks, chosen = extent.page.blocks, extent.chosen
     added: set[int] = set()
     judged_until = 0
     last = extent.last
-    while last + 1 < min(len(blocks), extent.last + _MOST_FORMULA_BLOCKS) and _is_equation(blocks[last + 1]):
+    while last + 1 < min(len(blocks), extent.last + _MOST_FORMULA_BLOCKS) and (
+        _is_equation(blocks[last + 1]) or blocks[last + 1].within & NOTE
+    ):
         last += 1
     for index in range(extent.first, last + 1):
         block = blocks[index]
@@ -105,7 +107,9 @@ def overlooked(extent: Extent, with_tables: bool) -> set[int]:
         if index in chosen or index in extent.taken or block.within & (HIDDEN | CAPTION | NAV):
             continue
         follows_text = index - 1 in chosen or index - 1 in added
-        if block.within & PRE or (_is_equation(block) and (follows_text or not block.within & (TABLE | FIGURE))):
+        if block.within & NOTE and follows_text:
+            added.add(index)
+        elif block.within & PRE or (_is_equation(block) and (follows_text or not block.within & (TABLE | FIGURE))):
             is_cell = block.within & TABLE and not block.within & PRE and not _is_numbered_row(block, blocks)
             added.update(() if is_cell or extent.is_furniture(block.node) else (index,))
     for index in range(extent.last - 1, max(extent.title, extent.first - 3), -1):
@@ -156,16 +160,9 @@ def _heads_section(block: Block, extent: Extent) -> bool:
     return block.index not in extent.taken and not extent.is_furniture(block.node)
 
 
-def notes(extent: Extent) -> set[int]:
-    """The sidenotes of the text's paragraphs, and the list of footnotes after it."""
+def footnotes(extent: Extent) -> set[int]:
+    """The blocks of the list of footnotes after the text."""
     blocks, found = extent.page.blocks, set()
-    for block in blocks[extent.first + 1 :]:
-        if (
-            block.within & NOTE
-            and not block.within & HIDDEN
-            and (block.index - 1 in extent.chosen or block.index - 1 in found)
-        ):
-            found.add(block.index)
     for node in extent.page.nodes:
         if extent.first < node.start < node.end and not node.within & (TABLE | FIGURE) and _lists_footnotes(node):
             found.update(

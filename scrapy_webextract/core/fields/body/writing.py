@@ -4,7 +4,7 @@ from scrapy_webextract.core.fields.body.exhibits import Exhibits
 from scrapy_webextract.core.fields.body.extent import Extent
 from scrapy_webextract.core.fields.body.headings import unmarked_headings
 from scrapy_webextract.core.fields.body.markdown import body_markdown
-from scrapy_webextract.core.fields.body.running import is_equation_number, notes, overlooked
+from scrapy_webextract.core.fields.body.running import footnotes, is_equation_number, overlooked
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Block, Page
 
@@ -18,7 +18,7 @@ def write_body(page: Page, body: list[Block], title: Block | None, taken: set[in
         return _body_text([page.blocks[index] for index in sorted(indices)])
     exhibits = Exhibits(extent)
     levels = unmarked_headings(extent, indices, exhibits.covered)
-    indices = (indices | notes(extent) | levels.keys()) - exhibits.covered
+    indices = (indices | footnotes(extent) | levels.keys()) - exhibits.covered
     return body_markdown(page, [page.blocks[index] for index in sorted(indices)], exhibits.found, levels)
 
 
