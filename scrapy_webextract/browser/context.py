@@ -57,12 +57,14 @@ class RenderContext:
                 await _close_quietly(context.close())
             raise
 
-    async def render(self, visit: Visit) -> Rendered:
+    async def new_page(self) -> Page:
+        return await self._context.new_page()
+
+    async def render(self, page: Page, visit: Visit) -> Rendered:
         """After an error the context is fit only to be closed."""
         self._pages += 1
         self.last_origin = origin(visit.url)
         await self._set_cookies(visit.cookies)
-        page = await self._context.new_page()
         self._proxy.admit(visit.rules)
         tab = Tab(page, await self._context.new_cdp_session(page), visit, self._proxy.hang_up)
         rendered = await _unless_crashed(page, tab)
@@ -144,3 +146,7 @@ async def _unless_crashed(page: Page, tab: Tab) -> Rendered:
         if crashed.is_set():
             raise RenderError("it crashed the browser's renderer") from None
         raise
+    finally:
+        # Playwright's objects wait for the cycle collector, and would keep the page's text with them.
+        page.remove_listener("crash", end)
+        tab.detach()

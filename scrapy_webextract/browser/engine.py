@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 
@@ -17,7 +18,9 @@ from scrapy_webextract.workers import usable_cores
 
 logger = logging.getLogger(__name__)
 
-_BUSY_TIME = 1.5  # seconds
+# How long a page may be at work, in times what an empty one has just taken to open: a loaded machine slows both.
+_BUSY_TIME = 15
+_LONGEST_TURN = 10  # seconds
 
 
 class Engine:
@@ -63,20 +66,22 @@ class Engine:
         raise RenderError("the browser died on it, twice")
 
     @asynccontextmanager
-    async def _turn_at_the_processor(self) -> AsyncIterator[Callable[[], object]]:
+    async def _turn_at_the_processor(self) -> AsyncIterator[Callable[[float], object]]:
         """More busy pages than cores would only take more memory. A page that lasts is taken to be waiting."""
         await self._busy_places.acquire()
         with ExitStack() as turn:
             turn.callback(self._busy_places.release)
-            yield lambda: asyncio.get_running_loop().call_later(_BUSY_TIME, turn.close)
+            yield lambda seconds: asyncio.get_running_loop().call_later(seconds, turn.close)
 
     async def _render_in(self, browser: Browser, visit: Visit) -> Rendered:
         context, reusable = None, False
         try:
-            async with self._turn_at_the_processor() as start_clock, asyncio.timeout(visit.timeouts.total):
+            async with self._turn_at_the_processor() as end_turn_in, asyncio.timeout(visit.timeouts.total):
                 context = await self._take_context(browser, visit)
-                start_clock()
-                rendered = await context.render(visit)
+                began = time.monotonic()
+                page = await context.new_page()
+                end_turn_in(min(_BUSY_TIME * (time.monotonic() - began), _LONGEST_TURN))
+                rendered = await context.render(page, visit)
             reusable = not context.is_worn and browser is self._browser
             return rendered
         finally:

@@ -3,7 +3,7 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +28,16 @@ class Tab:
         self._page = page
         self._session = session
         self._visit = visit
+        self._listening = ExitStack()
         self._served = False
         self._destination: str | None = None
         self._pending: set[Request] = set()
         self._no_pending = asyncio.Event()
         self._no_pending.set()
         self._request_count = 0
+
+    def detach(self) -> None:
+        self._listening.close()
 
     async def render(self) -> Rendered:
         await self._prepare()
@@ -50,20 +54,24 @@ class Tab:
             Document(self._visit.url, html, capture), screenshot, self._destination, was_quiet=not wait.expired()
         )
 
+    def _listen(self, source: Any, event: str, listener: Callable[[Any], object]) -> None:
+        source.on(event, listener)
+        self._listening.callback(source.remove_listener, event, listener)
+
     async def _prepare(self) -> None:
         visit, send = self._visit, self._session.send
         patterns = [{"resourceType": "Document"}]
         if visit.own_headers:
             patterns.append({"urlPattern": "*"})
-        self._session.on("Fetch.requestPaused", self._decide)
+        self._listen(self._session, "Fetch.requestPaused", self._decide)
         steps: list[Any] = [send("Fetch.enable", {"patterns": patterns})]
         if visit.user_agent:
             language = {"acceptLanguage": visit.language} if visit.language else {}
             steps.append(send("Emulation.setUserAgentOverride", {"userAgent": visit.user_agent, **language}))
         if visit.scripts:
-            self._page.on("request", self._request_began)
-            self._page.on("requestfinished", self._request_ended)
-            self._page.on("requestfailed", self._request_ended)
+            self._listen(self._page, "request", self._request_began)
+            self._listen(self._page, "requestfinished", self._request_ended)
+            self._listen(self._page, "requestfailed", self._request_ended)
         await asyncio.gather(*steps)
 
     async def _parse(self) -> None:

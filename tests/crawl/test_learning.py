@@ -114,6 +114,12 @@ def test_a_sign_that_has_been_borne_out_is_heeded_for_good(seed):
     assert all(crawl_template(pages))
 
 
+def test_an_empty_page_is_rendered_although_its_sign_was_in_vain_on_articles():
+    thin = Outcome(Article(author=["Ines Calloway"], date="2021"), render_need="shell")
+    empty = Outcome(Article(status="not_article"), render_need="shell")
+    assert crawl_template([(signs_in(thin), [])] * 3 + [(signs_in(empty), ["status"])]) == [True, True, False, True]
+
+
 def test_a_doubt_is_a_sign():
     article = Article(title="Tides", author=["Ines Calloway"], date="2021", doubts=["title: unsure"])
     assert signs_in(Outcome(article)) == ["title"]

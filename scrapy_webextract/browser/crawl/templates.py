@@ -26,6 +26,8 @@ def signs_in(plain: Outcome) -> list[str]:
     if article.status == "ok":
         signs += [name for name in ("author", "date") if not getattr(article, name)]
         signs += [name for doubt in article.doubts if (name := doubt.partition(":")[0]) in MAIN_FIELDS]
+    elif signs:  # or two thin articles, rendered in vain, would silence the sign for a page that shows nothing
+        signs.append(article.status)
     return list(dict.fromkeys(signs))
 
 
