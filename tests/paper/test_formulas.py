@@ -1,9 +1,10 @@
-from html import escape
+from html import escape, unescape
 
 import pytest
-from whole_pages import OPENING, TITLE, between, paper
+from whole_pages import between, paper
 
-from scrapy_webextract import extract
+from scrapy_webextract.core.metadata import read_metadata
+from scrapy_webextract.core.page import Document, build_page
 
 MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
 ANNOTATED = MATHML.replace("</math>", '<annotation encoding="application/x-tex">x^2</annotation></math>')
@@ -74,7 +75,7 @@ def test_a_formula_stands_once(markup, text, tex):
     ],
 )
 def test_a_displayed_formula_is_kept_with_its_number(markup):
-    assert "".join(between(markup, "text").split()) == "a=b(1)"
+    assert between(markup, "text").split() == ["a=b", "(1)"]
     assert between(markup) == "$$a=b$$ (1)"
 
 
@@ -144,9 +145,8 @@ PREFIXED = MATHML.replace("<", "<mml:").replace("<mml:/", "</mml:")
     ],
 )
 def test_an_abstract_holds_no_source_markup_wherever_it_is_read(source):
-    text = escape(f"{OPENING} The length goes as {source} at all flows.")
-    head = f'<meta name=citation_title content="{TITLE}"><meta name=citation_journal_title content="Estuary Notes">'
-    for abstract in (f'<meta name=citation_abstract content="{text}">', f"<h2>Abstract</h2><p>{text}</p>"):
-        if source != escape(MATHML) or abstract.startswith("<meta"):
-            found = extract(f"{head}<h1>{TITLE}</h1><p>By Hilda Marsh</p>{abstract}", assume_article=True).abstract
-            assert found == f"{OPENING} The length goes as x² at all flows."
+    text = f"The length goes as {source} at all flows."
+    page = build_page(Document(html=f'<meta name=citation_abstract content="{escape(text)}">'))
+    stated = read_metadata(page).first("citation_abstract")
+    for abstract in (stated, unescape(text)):
+        assert paper(abstract=abstract).abstract == "The length goes as x² at all flows."

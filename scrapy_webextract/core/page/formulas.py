@@ -197,7 +197,19 @@ def with_formulas(runs: list[Run]) -> list[Run]:
                 at = end
         if at < len(text):
             settled.append((text[at:], node))
-    return settled
+    return _spaced(settled)
+
+
+def _spaced(runs: list[Run]) -> list[Run]:
+    """A displayed formula has a line to itself, so the markup needs no spaces around it."""
+    spaced: list[Run] = []
+    for text, node in runs:
+        if spaced and (node.within | spaced[-1][1].within) & FORMULA and text[:1] not in ".,;":
+            formulas = [formula_of(node), formula_of(spaced[-1][1])]
+            if any(formula and formula.is_display for formula in formulas):
+                spaced.append((" ", node.holder))
+        spaced.append((text, node))
+    return spaced
 
 
 def _add(runs: list[Run], formula: Formula, parent: Node) -> None:

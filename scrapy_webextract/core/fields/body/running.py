@@ -87,7 +87,7 @@ def _is_signed(page: Page, heading: Block) -> bool:
 
 
 def overlooked(extent: Extent, with_tables: bool) -> set[int]:
-    """Formulas, their numbers, code, sidenotes and headings that stand among the paragraphs, and tables without a caption."""
+    """The formulas, code, sidenotes and headings among the paragraphs, and tables without a caption."""
     blocks, chosen = extent.page.blocks, extent.chosen
     added: set[int] = set()
     judged_until = 0
