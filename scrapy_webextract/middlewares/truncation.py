@@ -11,6 +11,7 @@ from scrapy_webextract.core.page.limits import MAX_BYTES
 from scrapy_webextract.responses import DATA_LOSS, header, is_for_us
 from scrapy_webextract.service import Component
 
+_PAGE_OR_LIST = re.compile(r"html|xml|text/plain|^$", re.IGNORECASE)  # of content types
 _OPENING = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
 _CLOSING = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 _ENDING = 4096  # bytes
@@ -20,7 +21,7 @@ class TruncationMiddleware(Component):
     """Sees bodies before Scrapy decompresses them, which it does as far as it can and without a word."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        is_page = response.status == 200 and "html" in (header(response, "Content-Type") or "html").lower()
+        is_page = response.status == 200 and _PAGE_OR_LIST.search(header(response, "Content-Type"))
         if not (is_page and response.body and is_for_us(request)) or DATA_LOSS in response.flags:
             return response
         encoding = header(response, "Content-Encoding")

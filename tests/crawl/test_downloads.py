@@ -4,13 +4,15 @@ import gzip
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import zlib
+from dataclasses import replace
 
 import brotli
 import pytest
-from support.crawling import DEADLINE, Crawl
+from support.crawling import DEADLINE, Crawl, wait_until
 from support.pages import BODY, TITLE, content, page
 from support.server import Reply, Server
 
@@ -76,6 +78,8 @@ def site():
 def crawled(site, tmp_path_factory):
     urls = [*map(site.url, (*CUT, *SOUND, *MOVED))]
     urls.append(site.add("/cut-once", in_turn(packed("gzip", 0.5), packed("gzip"))))
+    feed = [replace(packed("gzip", share), content_type="application/rss+xml") for share in (0.5, 1)]
+    urls.append(site.add("/feed-cut-once", in_turn(*feed)))
     late = refreshing("90; url=/timed-out", "", f"main.innerHTML = {json.dumps(content())}")
     urls.append({"url": site.add("/built-and-times-out", late), "meta": {"webextract_render": "auto"}})
     return Crawl(tmp_path_factory.mktemp("crawl"), urls, NEVER).wait().items
@@ -118,6 +122,10 @@ def test_a_refresh_off_a_stub_is_followed(rows):
 def test_a_crawl_asks_again_or_renders_before_it_gives_a_page_up(crawled, path):
     [row] = [row for row in crawled if row["url"].endswith(path)]
     assert (row["title"], row["partial"], row["reason"]) == (TITLE, False, None)
+
+
+def test_a_list_of_articles_that_was_cut_short_is_asked_for_again(crawled, site):
+    assert len(site.hits_on("/feed-cut-once")) == 2
 
 
 @pytest.mark.parametrize("encoding", PACKERS)
@@ -177,6 +185,18 @@ def test_the_command_never_goes_from_a_public_page_to_a_private_address(server, 
     assert (private["title"], other_server.hits_on("/secret")) == (TITLE, [])
     [allowed] = command("http://journal.example/302", **proxy, WEBEXTRACT_ALLOW_PRIVATE_ADDRESSES="1")
     assert allowed["url"] == secret
+
+
+def test_ctrl_c_ends_the_command_in_the_middle_of_a_download(server):
+    line = [sys.executable, "-m", "scrapy_webextract.cli", "extract", "--timeout", "900", server.add("/a", server.hang)]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as running:
+        try:
+            wait_until(lambda: server.hits)
+            running.send_signal(signal.SIGINT)
+            assert "Traceback" not in running.communicate(timeout=DEADLINE)[1]
+        finally:
+            running.kill()
+    assert running.returncode == 130
 
 
 def test_the_command_verifies_certificates_and_says_how_not_to(tls_server):

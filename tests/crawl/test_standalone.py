@@ -32,7 +32,7 @@ def test_layout_screenshots_and_offline(server):
     )
     assert (title_block(styled).font_size, title_block(styled).font_weight, styled.screenshot) == (50, 700, None)
     assert title_block(offline).font_size == 32
-    assert sorted(hit.path for hit in server.hits) == ["/a.css", "/data"]
+    assert sorted(hit.path for hit in server.hits if hit.path != "/favicon.ico") == ["/a.css", "/data"]
 
     assert nameless.document.url is None
     width, height = struct.unpack(">II", nameless.screenshot[16:24])
