@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-Status = Literal["ok", "not_article", "blocked", "failed"]
+Status = Literal["ok", "not_article", "blocked", "failed", "duplicate"]
 WorkType = Literal[
     "journal-article", "conference-paper", "preprint", "chapter", "book", "thesis", "report", "dataset", "web-article"
 ]

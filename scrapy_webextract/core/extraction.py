@@ -1,32 +1,23 @@
 """The way of a page through the core, which imports neither Scrapy nor Playwright."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.features.reference_list import find_reference_list
+from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.fields.assembly import assemble
 from scrapy_webextract.core.fields.body.writing import write_body
-from scrapy_webextract.core.fields.citation import add_citation
 from scrapy_webextract.core.fields.reading import Reading
-from scrapy_webextract.core.fields.status import obstacle
-from scrapy_webextract.core.fields.taught import apply_lesson
+from scrapy_webextract.core.fields.status.obstacles import obstacle
 from scrapy_webextract.core.fields.title import title_text
-from scrapy_webextract.core.fields.whole import complete_article
 from scrapy_webextract.core.garbage import paused_collection
-from scrapy_webextract.core.label.evidence import Evidence, gather_evidence
-from scrapy_webextract.core.label.labelling import Labelling
-from scrapy_webextract.core.label.lessons import lesson_for
-from scrapy_webextract.core.label.model import Model, load_model
+from scrapy_webextract.core.model.files import Model, load_model
+from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document, LimitError, Page, build_page
 from scrapy_webextract.core.page.model import HIDDEN
+from scrapy_webextract.core.segment import Segmentation
 from scrapy_webextract.core.structure import Structure, find_structure
-
-if TYPE_CHECKING:
-    from scrapy_webextract.core.segment import Segmentation
 
 
 @dataclass
@@ -39,7 +30,7 @@ class Analysis:
     segmentation: Segmentation | None = None
     blocks: dict[str, list[int]] = field(default_factory=dict)  # field -> the indices of the blocks that show it
     sources: dict[str, str] = field(default_factory=dict)  # field -> where its value was read
-    labelling: Labelling | None = None
+    reading: Reading | None = None
 
 
 def extract(html: str | bytes, url: str | None = None, **options: Any) -> Article:
@@ -60,25 +51,16 @@ def analyse(document: Document, options: Options) -> Analysis:
     page = build_page(document)
     if options.method == "structure":
         return _by_structure(page, options)
-    return analyse_evidence(gather_evidence(page, options), options, load_model(options.model))
+    return analyse_evidence(Evidence(page, options), options, load_model())
 
 
 def analyse_evidence(evidence: Evidence, options: Options, model: Model) -> Analysis:
     page = evidence.page
-    if not evidence.clues:
+    if not evidence.seen:
         return Analysis(_without_text(page, options), page, evidence.structure)
-    reading = Reading(labelling := Labelling(evidence, model))
-    if lesson := lesson_for(page, model.lessons):
-        apply_lesson(reading, lesson)
-    found = assemble(reading, options)
-    blocks = {name: [evidence.clues[p].block.index for p in positions] for name, positions in found.positions.items()}
-    if found.article.status == "ok":
-        title_index = next(iter(blocks.get("title", ())), None)
-        add_citation(found.article, page, evidence.metadata, title_index, blocks.get("author", []))
-    title, abstract, body = ([page.blocks[i] for i in blocks.get(name, ())] for name in ("title", "abstract", "body"))
-    cited = find_reference_list(page)
-    complete_article(found.article, page, evidence.metadata, cited, next(iter(title), None), abstract, body, options)
-    return Analysis(found.article, page, evidence.structure, evidence.segmentation, blocks, found.sources, labelling)
+    article = assemble(reading := Reading(Labelling(evidence, model), options))
+    blocks = {name: [evidence.seen[p].block.index for p in taken.positions] for name, taken in reading.taken.items()}
+    return Analysis(article, page, evidence.structure, evidence.segmentation, blocks, reading.sources, reading)
 
 
 def _without_text(page: Page, options: Options) -> Article:

@@ -1,1 +1,1 @@
-"""What is known about a page before its blocks are labelled."""
+"""What is known about a page and each of its blocks, as named features."""

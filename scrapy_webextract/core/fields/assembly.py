@@ -1,80 +1,56 @@
-"""An article from a page's labels and the model's choices."""
+"""An article from a reading of its page."""
 
-from dataclasses import dataclass, field
+from typing import Final
 
-from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.fields.body.choice import body_confidence, body_positions
-from scrapy_webextract.core.fields.dates import settle_dates
+from scrapy_webextract.core.article import MAIN_FIELDS, Article
+from scrapy_webextract.core.fields.abstract import read_abstract
+from scrapy_webextract.core.fields.authors import read_author_details, read_authors
+from scrapy_webextract.core.fields.whole import read_whole
+from scrapy_webextract.core.fields.citation.identifiers import read_doi, read_standard_numbers
+from scrapy_webextract.core.fields.citation.journal import read_journal
+from scrapy_webextract.core.fields.citation.keywords import read_keywords
+from scrapy_webextract.core.fields.citation.numbers import read_numbers
+from scrapy_webextract.core.fields.citation.pdf import read_pdf_url
+from scrapy_webextract.core.fields.citation.publisher import read_publisher
+from scrapy_webextract.core.fields.date import read_date
+from scrapy_webextract.core.fields.doubts import read_doubts
 from scrapy_webextract.core.fields.reading import Reading
-from scrapy_webextract.core.fields.verdict import objection
-from scrapy_webextract.core.label.labelling import Candidate, Value
-from scrapy_webextract.core.options import Options
-
-# Below these probabilities a field stays empty, since empty is better than wrong. The second is for a candidate that
-# has a witness, which a stray name or paragraph on a page that lacks the field has not.
-_LEAST = {"title": (0.02, 0.02), "author": (0.45, 0.2), "date": (0.4, 0.3), "abstract": (0.4, 0.12)}
-_LEAST_LEAD = (0.15, 0.12)
-_SURE_LEAD = 0.5  # a doubtful standfirst is better left in the body
+from scrapy_webextract.core.fields.status import objection
+from scrapy_webextract.core.fields.title import read_title
+from scrapy_webextract.core.fields.work_type import read_type
 
 
-@dataclass
-class Findings:
-    article: Article
-    positions: dict[str, list[int]] = field(default_factory=dict)  # field -> the clues that it was read from
-    sources: dict[str, str] = field(default_factory=dict)
-
-    def accept(
-        self, name: str, ranked: list[Candidate[Value]], least: tuple[float, float] | None = None
-    ) -> Value | None:
-        if not ranked or ranked[0].probability < (least or _LEAST[name])[_has_witness(ranked[0])]:
-            return None
-        best = ranked[0]
-        self.positions[name], self.sources[name] = best.positions, best.source
-        self.article.confidence[name] = round(best.probability, 3)
-        return best.value
-
-
-def _has_witness(candidate: Candidate[Value]) -> bool:
-    """Metadata agrees, or a heading announces it, or it is a name among others."""
-    features = candidate.features
-    is_claimed = (
-        features.get("sources") or features.get("script") or (features.get("claims", 0) > 0 and candidate.positions)
-    )
-    return bool(is_claimed or features.get("in-section") or (isinstance(candidate.value, list) and candidate.value[1:]))
+# Each fills its fields, and may use those before it.
+_READERS: Final = (
+    read_title,
+    read_authors,
+    read_date,
+    read_abstract,
+    read_doi,
+    read_journal,
+    read_numbers,
+    read_type,
+    read_publisher,
+    read_standard_numbers,
+    read_whole,
+    read_keywords,
+    read_pdf_url,
+    read_author_details,
+    read_doubts,
+)
+_READERS_OF_OTHER_PAGES: Final = (read_title, read_whole)
 
 
-def assemble(reading: Reading, options: Options) -> Findings:
-    labelling = reading.labelling
-    evidence = labelling.evidence
-    found = _read_record(reading)
-    if not (options.assume_article or reading.taught_as_article) and (verdict := objection(reading, found.article)):
-        found = Findings(Article(evidence.page.url, *verdict))
-        if found.article.status == "blocked":
-            return found
-        found.article.title = found.accept("title", reading.titles)
-    article = found.article
-    taken = {*found.positions.get("title", ())[:1], *found.positions.get("abstract", ())}
-    if positions := body_positions(labelling, taken, may_be_landing_page=reading.is_paper and article.status == "ok"):
-        article.confidence["body"] = round(body_confidence(labelling, positions), 3)
-        found.positions["body"], found.sources["body"] = positions, "page"
-    return found
-
-
-def _read_record(reading: Reading) -> Findings:
-    evidence = reading.labelling.evidence
-    found = Findings(article := Article(evidence.page.url, language=evidence.language))
-    article.title = found.accept("title", reading.titles)
-    article.author = found.accept("author", reading.authors) or []
-    reads_academic = reading.labelling.wording[0].academic > 0
-    if reading.abstracts and (reading.is_paper or _stands_apart(reading.abstracts[0], reads_academic)):
-        article.abstract = found.accept("abstract", reading.abstracts, None if reading.is_paper else _LEAST_LEAD)
-    if found.accept("date", reading.dates):
-        article.date, article.online_date, article.issue_date = settle_dates(reading.dates)
-    return found
-
-
-def _stands_apart(lead: Candidate[str], reads_academic: bool) -> bool:
-    """Whether a standfirst is one, and not the opening or the whole of a short report."""
-    features = lead.features
-    is_all_the_text = features.get("rest", 99) < 50 and not (features["in-section"] or reads_academic)
-    return not is_all_the_text and (lead.probability > _SURE_LEAD or features.get("body", 0) < 0.5)
+def assemble(reading: Reading) -> Article:
+    url = reading.evidence.page.url
+    verdict = None if reading.options.assume_article else objection(reading)
+    if verdict is None:
+        article = Article(url, language=reading.evidence.language)
+    else:
+        article = Article(url, verdict[0], verdict[1])
+    if article.status != "blocked":
+        for read in _READERS_OF_OTHER_PAGES if verdict else _READERS:
+            read(reading, article)
+    for name in [name for name in MAIN_FIELDS if name in reading.taken and getattr(article, name)]:
+        article.confidence[name] = article.confidence[name] or round(reading.confidence(name), 3)
+    return article

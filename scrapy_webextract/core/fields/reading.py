@@ -1,54 +1,83 @@
-"""The model's choices for one page, each made when it is first asked for."""
+"""One reading of a page: the candidates for each field as the model ranks them, and what was taken from where."""
 
-from functools import cached_property
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
-from scrapy_webextract.core.fields.abstract import abstract_candidates
-from scrapy_webextract.core.fields.authors import claimed_lists, list_candidates
-from scrapy_webextract.core.fields.dates import Mention, date_candidates
-from scrapy_webextract.core.fields.kind import article_candidate
-from scrapy_webextract.core.fields.people import name_candidates
-from scrapy_webextract.core.fields.title import title_candidates
-from scrapy_webextract.core.label.labelling import Candidate, Labelling
+from scrapy_webextract.core.features.columns import Column, Features
+from scrapy_webextract.core.fields.surroundings import Surroundings
+from scrapy_webextract.core.model.labelling import Labelling
+from scrapy_webextract.core.options import Options
+
+Value = TypeVar("Value")
+
+
+class Candidate(Generic[Value]):
+    def __init__(self, value: Value, source: str, features: Features, positions: list[int] | None = None) -> None:
+        self.value = value
+        self.source = source
+        self.features = features
+        self.positions = positions or []  # of the blocks that show it, the most telling first
+        self.probability = 0.0
 
 
 class Reading:
-    """Each list is ranked, likeliest first, except `names`, which is in page order."""
-
-    def __init__(self, labelling: Labelling) -> None:
+    def __init__(self, labelling: Labelling, options: Options, taught: dict[str, list[Candidate[Any]]] | None = None):
+        """`taught` holds a lesson's candidates for the fields that it decides."""
         self.labelling = labelling
-        self.taught_as_article: bool | None = None
-        self.is_paper = labelling.evidence.is_scholarly
+        self.evidence = labelling.evidence
+        self.seen = labelling.seen
+        self.is_paper = labelling.is_paper
+        self.options = options
+        self.taught = taught or {}
+        self.rankings: dict[str, list[Candidate[Any]]] = dict(self.taught)
+        self.taken: dict[str, Candidate[Any]] = {}
+        self.sources: dict[str, str] = {}
+        self._surroundings: Surroundings | None = None
 
-    @cached_property
-    def titles(self) -> list[Candidate[str]]:
-        return self.labelling.rank("title", title_candidates(self.labelling))
+    @property
+    def surroundings(self) -> Surroundings:
+        if self._surroundings is None:
+            self._surroundings = Surroundings(self.labelling)
+        return self._surroundings
 
-    @cached_property
-    def dates(self) -> list[Candidate[Mention]]:
-        return self.labelling.rank("date", date_candidates(self.labelling))
+    def ranked(self, name: str, propose: "Callable[[Reading], list[Candidate[Value]]]") -> list[Candidate[Value]]:
+        """The candidates that the trees of this name judge, likeliest first. They are proposed only once."""
+        if name not in self.rankings:
+            candidates = propose(self)
+            if candidates:
+                trees = self.labelling.model.trees[name]
+                probabilities = trees.judge([one.features for one in candidates], self.block_rows(candidates))
+                for candidate, probability in zip(candidates, probabilities, strict=True):
+                    candidate.probability = probability
+            self.rankings[name] = sorted(candidates, key=lambda one: -one.probability)
+        return self.rankings[name]
 
-    @cached_property
-    def claimed_authors(self) -> dict[str, list[str]]:
-        return claimed_lists(self.labelling)
+    def block_rows(self, candidates: list[Candidate[Value]]) -> Column:
+        return self.labelling.features.rows[[one.positions[0] if one.positions else -1 for one in candidates]]
 
-    @cached_property
-    def names(self) -> list[Candidate[str]]:
-        names = name_candidates(self.labelling, self.claimed_authors)
-        self.labelling.rank("name", names)
-        return names
+    def take(self, name: str, ranked: list[Candidate[Value]], least: float) -> Value | None:
+        """The best candidate's value. Below the least probability a field stays empty, which is better than wrong."""
+        if not ranked or (ranked[0].probability < least and name not in self.taught):
+            return None
+        self.taken[name], self.sources[name] = ranked[0], ranked[0].source
+        return ranked[0].value
 
-    @cached_property
-    def authors(self) -> list[Candidate[list[str]]]:
-        return self.labelling.rank("author", list_candidates(self.labelling, self.claimed_authors, self.names))
+    def take_claim(self, name: str, read: Callable[[str], Value | None]) -> Value | None:
+        """The first claim for a field that can be read."""
+        for source, values in self.evidence.metadata.claims(name).items():
+            for value in values:
+                if found := read(value):
+                    self.sources[name] = f"metadata ({source})"
+                    return found
+        return None
 
-    @cached_property
-    def abstracts(self) -> list[Candidate[str]]:
-        return self.labelling.rank("abstract", abstract_candidates(self.labelling))
+    def from_page(self, name: str, value: Value, source: str = "page") -> Value:
+        if value:
+            self.sources[name] = source
+        return value
 
-    @cached_property
-    def page(self) -> Candidate[bool]:
-        return article_candidate(self.labelling, self.titles, self.dates, self.names)
+    def positions(self, name: str) -> list[int]:
+        return self.taken[name].positions if name in self.taken else []
 
-    @cached_property
-    def article_probability(self) -> float:
-        return self.labelling.rank("article", [self.page])[0].probability
+    def confidence(self, name: str) -> float:
+        return self.taken[name].probability if name in self.taken else 0.0

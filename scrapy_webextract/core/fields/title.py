@@ -1,93 +1,143 @@
-"""Candidates for the title, from blocks and from metadata."""
+"""The title, from blocks and from metadata."""
 
 import re
-from collections.abc import Iterator
+from typing import Final
 
-from scrapy_webextract.core.label.labelling import Candidate, Labelling
-from scrapy_webextract.core.label.prelabels import TITLE
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.features.columns import Features, named_bits
+from scrapy_webextract.core.features.genre import CITING, WORK_TYPES
+from scrapy_webextract.core.features.pairs import PAIR_LABELS
+from scrapy_webextract.core.features.prelabels import TITLE
+from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import HEADING, ITALIC, LINK, SUB, SUP, Run
 from scrapy_webextract.core.text import plain, squeezed, tokens
-from scrapy_webextract.core.text.words import table
+from scrapy_webextract.core.text.scripts import HAN_RANGE, LazyPattern
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\s?|(?<=[\u3400-\u9fff])\s?[-—－]+\s?")
-_MARKS = "*†‡§¶☆★⁎∗#¤ "
-_LABEL = re.compile(rf"^(?:{'|'.join(table('cues')['title'])})\s?[:：]\s?", re.I)
-_NOTICE = re.compile(r"©|[Cc]opyright ?[©\d]|title ?= ?[{\"]")  # or a line of BibTeX
-_LIKELIEST = 4
+_SPACED_SEPARATOR: Final = r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\s?"
+_SEPARATOR: Final = re.compile(_SPACED_SEPARATOR)
+_HAN_SEPARATOR: Final = LazyPattern(rf"{_SPACED_SEPARATOR}|(?<=[{HAN_RANGE}])\s?[-—－]+\s?")
+_MARKS: Final = "*†‡§¶☆★⁎∗¤ "
+_NOTICE: Final = re.compile(r"©|[Cc]opyright ?[©\d]|title ?= ?[{\"]")  # or a line of BibTeX
+_TITLE_LABEL: Final = PAIR_LABELS["title"]
+_LIKELIEST: Final = 4
+_LEAST_MARGINAL: Final = 0.002
+_LEAST: Final = 0.02
+_LINE: Final = 600  # characters
+_SUBTITLE: Final = 200
 
 
-def title_candidates(labelling: Labelling) -> list[Candidate[str]]:
-    claims, clues = labelling.evidence.claims, labelling.clues
-    marginals = labelling.marginals[:, TITLE]
+def read_title(reading: Reading, article: Article) -> None:
+    article.title = reading.take("title", titles(reading), _LEAST)
+
+
+def titles(reading: Reading) -> list[Candidate[str]]:
+    return reading.ranked("title", title_candidates)
+
+
+def title_candidates(reading: Reading) -> list[Candidate[str]]:
     found: dict[str, Candidate[str]] = {}
-
-    def add(text: str, source: str, features: dict[str, float], position: int | None = None) -> None:
-        if key := squeezed(text):
-            candidate = found.setdefault(key, Candidate(text, source, {}))
-            candidate.features = features | candidate.features
-            if position is not None:
-                candidate.positions.append(position)
-
-    likeliest = [int(p) for p in (-marginals).argsort(kind="stable")[:_LIKELIEST] if marginals[p] > 0.003]
-    others = [
-        p for p, clue in enumerate(clues) if (clue.title_match > 0.7 or clue.block.node.tag == "h1") and marginals[p]
-    ]
-    for position in dict.fromkeys((*likeliest, *others[:_LIKELIEST])):
-        for text, form in _forms(labelling, position) if not _NOTICE.match(clues[position].block.text) else ():
-            add(text, "page", {form: 1, "marginal": marginals[position]}, position)
-    for source, titles in claims.titles.items():
-        for number, title in enumerate(titles):
+    marginals = reading.labelling.marginals[:, TITLE]
+    for position in _positions(reading):
+        for text, form in _forms(reading, position):
+            _add(found, Candidate(text, "page", {form: 1, "marginal": float(marginals[position])}, [position]))
+    for source, claimed in reading.evidence.claimed.titles.items():
+        for number, title in enumerate(claimed):
             for text, cut in _without_site(plain(title)):
-                add(text, f"metadata ({source})", {source: 1 + cut + 4 * number})
-
-    best = squeezed(clues[labelling.title_position].block.text[:600])
-    lines = "\n".join([block.text for block in labelling.evidence.page.blocks if len(block.text) < 600])
-    searched = {
-        squeezed(block.text[:600]): rank for rank, (block, _) in enumerate(labelling.evidence.structure.titles[:3])
-    }
-    page_features = {f"has-{source}": 1.0 for source, titles in claims.titles.items() if titles}
-    claims_of = {key: sum(source in one.features for source in claims.titles) for key, one in found.items()}
-    claimed_keys = [key for key, count in claims_of.items() if count > 1 or "citation" in found[key].features]
-    shown_keys = [key for key, one in found.items() if "whole" in one.features]
-    for key, candidate in found.items():
-        candidate.features |= page_features | {
-            "claims": claims_of[key],
-            "length": len(candidate.value),
-            "words": len(tokens(candidate.value)),
-            "copies": len(candidate.positions),
-            "separators": len(_SEPARATOR.findall(candidate.value)),
-            "is-site": any(key in site for site in claims.site_keys),
-            "holds-site": any(site in key for site in claims.site_keys),
-            "echoes": lines.count(candidate.value[:80]),
-            "inside-best": len(key) / len(best) if key in best else 0,
-            "around-best": len(best) / len(key) if best in key else 0,
-            "best-marginal": marginals[labelling.title_position],
-            "best-is-claimed": clues[labelling.title_position].title_match,
-            "inside-others": sum(key in other for other in found) - 1,
-            "around-others": sum(other in key for other in found) - 1,
-            "of-claimed": max([len(key) / len(other) for other in claimed_keys if key in other], default=0),
-            "holds-claimed": max([len(other) / len(key) for other in claimed_keys if other in key], default=0),
-            "is-within-shown": any(key in other and key != other for other in shown_keys),
-            "best-claims": max(claims_of.values()),
-            "best-shown-claims": max([claims_of[other] for other in shown_keys], default=0),
-            "searched": 3 - searched.get(key, 3),
-            "is-cut": candidate.value.endswith(("...", "…")),
-        }
+                _add(found, Candidate(text, f"metadata ({source})", {source: 1 + cut + 4 * number}))
+    _compare(found, reading)
+    _describe(found, reading)
     return list(found.values())
 
 
 def title_text(block: Block) -> str:
-    """A block's text without a label before it or footnote marks after it."""
+    """A block's text without footnote marks."""
     runs = [run for run in block.runs if not (run[1].within & SUP and _is_mark(run[0], run[1].within & ~block.within))]
     while runs and (runs[-1][0].isspace() or (runs[-1][1].within & SUP and _follows_word(runs))):
         runs.pop()
-    return _LABEL.sub("", plain("".join(text for text, _ in shown(runs)))).rstrip(_MARKS.replace("#", "")) or block.text
+    return plain("".join([text for text, _ in shown(runs)])).rstrip(_MARKS) or block.text
+
+
+def split_at_separators(text: str) -> list[str]:
+    return _separator(text).split(text)
+
+
+def _positions(reading: Reading) -> list[int]:
+    marginals = reading.labelling.marginals[:, TITLE]
+    likeliest: list[int] = (-marginals).argsort(kind="stable")[:_LIKELIEST].tolist()
+    marked = [
+        position
+        for position, seen in enumerate(reading.seen)
+        if (seen.title_match > 0.7 or seen.block.node.tag == "h1" or seen.labels & _TITLE_LABEL) and marginals[position]
+    ]
+    positions = [*[position for position in likeliest if marginals[position] > _LEAST_MARGINAL], *marked[:_LIKELIEST]]
+    return [p for p in dict.fromkeys(positions) if not _NOTICE.match(reading.seen[p].block.text)]
+
+
+def _add(found: dict[str, Candidate[str]], candidate: Candidate[str]) -> None:
+    if (key := squeezed(candidate.value)) and (first := found.setdefault(key, candidate)) is not candidate:
+        first.features = candidate.features | first.features
+        first.positions += candidate.positions
+
+
+def _compare(found: dict[str, Candidate[str]], reading: Reading) -> None:
+    """Adds how each candidate's letters lie to those of the others."""
+    labelling, sources = reading.labelling, reading.evidence.claimed.titles
+    likeliest = reading.seen[labelling.title_position]
+    best = squeezed(likeliest.value[:_LINE])
+    claims = {key: len(sources.keys() & one.features.keys()) for key, one in found.items()}
+    claimed = {key for key, count in claims.items() if count > 1 or "citation" in found[key].features}
+    whole = {key for key, one in found.items() if "whole" in one.features}
+    of_page: Features = {f"has: {source}": 1 for source in sources}
+    of_page["best is claimed"] = likeliest.title_match
+    of_page["most claims"] = max(claims.values(), default=0)
+    of_page["most claims of shown"] = max([claims[key] for key in whole], default=0)
+    for key, candidate in found.items():
+        around = [other for other in found if key in other]
+        inside = [other for other in found if other in key]
+        candidate.features |= of_page | {
+            "claims": claims[key],
+            "inside best": len(key) / len(best) if key in best else 0,
+            "around best": len(best) / len(key) if best in key else 0,
+            "inside others": len(around) - 1,
+            "around others": len(inside) - 1,
+            "of claimed": max([len(key) / len(other) for other in around if other in claimed], default=0),
+            "holds claimed": max([len(other) / len(key) for other in inside if other in claimed], default=0),
+            "within shown": any(other in whole and other != key for other in around),
+        }
+
+
+def _describe(found: dict[str, Candidate[str]], reading: Reading) -> None:
+    evidence = reading.evidence
+    sites = evidence.claimed.site_keys
+    lines = "\n".join([block.text for block in evidence.page.blocks if 10 < len(block.text) < _LINE])
+    searched = [squeezed(block.text[:_LINE]) for block, _ in evidence.structure.titles[:3]]
+    address = set(tokens((evidence.page.url or "").partition("//")[2].partition("/")[2][:300]))
+    for key, candidate in found.items():
+        text, words = candidate.value, tokens(candidate.value)
+        echoes = lines.count(text[-60:])
+        candidate.features |= {
+            "characters": len(text),
+            "tokens": len(words),
+            "copies": len(candidate.positions),
+            "separators": len(split_at_separators(text)) - 1,
+            "is site": any(key in site for site in sites),
+            "holds site": any(site in key for site in sites),
+            "echoes": echoes,
+            "cited": echoes and echoes - lines.count(text[-60:] + "\n"),
+            "searched": 3 - searched.index(key) if key in searched else 0,
+            "is cut": text.endswith(("...", "…")),
+            "in address": len(address.intersection(words)) / len(words or key),
+            "numbers": sum([word.isdigit() for word in words]),
+        }
+        if reading.is_paper:
+            candidate.features |= named_bits("says", CITING.within(words), CITING.bits)
+            candidate.features |= named_bits("names", WORK_TYPES.within(words), WORK_TYPES.bits)
 
 
 def _is_mark(text: str, within: int) -> bool:
-    return bool(within & LINK) or not text.strip(_MARKS + ",")
+    return bool(within & LINK) or not text.strip(_MARKS + ",#")
 
 
 def _follows_word(runs: list[Run]) -> bool:
@@ -95,34 +145,36 @@ def _follows_word(runs: list[Run]) -> bool:
     return len(runs) > 1 and runs[-2][0][-4:].isalpha() and runs[-1][0].strip().isalnum()
 
 
-def _forms(labelling: Labelling, position: int) -> Iterator[tuple[str, str]]:
+def _forms(reading: Reading, position: int) -> list[tuple[str, str]]:
     """A block's text, and what it gives without a kicker or with the subtitle that follows."""
-    block = labelling.clues[position].block
-    text = title_text(block)
-    yield text, "whole"
+    seen = reading.seen[position]
+    block = seen.block
+    is_labelled = seen.labels & _TITLE_LABEL and len(seen.value) < seen.length
+    text = seen.value.rstrip(_MARKS) or seen.value if is_labelled else title_text(block)
+    forms = [(text, "whole")]
+    if reading.is_paper and " / " in text:  # a catalogue's statement of responsibility follows
+        forms.append((text.partition(" / ")[0], "before slash"))
     parts = [plain(part) for part, _ in block.runs if part.strip()]
-    if (
-        1 < len(parts) <= 3
-        and block.within & HEADING
-        and not any(n.within & ~block.within & (ITALIC | SUB) for _, n in block.runs)
-    ):
-        yield max(parts, key=len), "longest-part"
-        if len(parts) == 2 and parts[0][-1].isalnum():
-            yield ": ".join(parts), "parted"
-    if position == labelling.title_position:
-        for other in (position - 1, position + 1):
-            if 0 <= other < len(labelling.clues) and len((beside := labelling.clues[other].block).text) < 200:
-                first, second = (text, beside.text) if other > position else (beside.text, text)
-                joint = " " if beside.node is block.node or not first[-1].isalnum() else ": "
-                yield first + joint + second, "with-next" if other > position else "with-previous"
+    has_notation = any(node.within & ~block.within & (ITALIC | SUB) for _, node in block.runs)
+    if 1 < len(parts) <= 3 and block.within & HEADING and not has_notation:
+        forms.append((max(parts, key=len), "longest part"))
+        if len(parts) == 2 and parts[0][-1:].isalnum():
+            forms.append((": ".join(parts), "parted"))
+    for other in (position - 1, position + 1) if position == reading.labelling.title_position else ():
+        if 0 <= other < len(reading.seen) and reading.seen[other].length < _SUBTITLE:
+            beside = reading.seen[other].block
+            first, second = (text, beside.text) if other > position else (beside.text, text)
+            joint = " " if beside.node is block.node or not first[-1].isalnum() else ": "
+            forms.append((first + joint + second, "with next" if other > position else "with previous"))
+    return forms
 
 
-def _without_site(title: str) -> Iterator[tuple[str, int]]:
+def _without_site(title: str) -> list[tuple[str, int]]:
     """A claimed title whole (0), without its last part (1), without several (2), and without its first (3)."""
-    yield title, 0
-    separators = list(_SEPARATOR.finditer(title))[-4:]
-    for number, separator in enumerate(reversed(separators)):
-        yield title[: separator.start()], 1 + bool(number)
-    if separators:
-        yield title[separators[0].end() :], 3
-        yield title[separators[-1].end() :], 3
+    separators = list(_separator(title).finditer(title))[-4:]
+    forms = [(title, 0), *[(title[: one.start()], 1 + bool(n)) for n, one in enumerate(separators[::-1])]]
+    return forms + [(title[one.end() :], 3) for one in separators[:1] + separators[-1:]]
+
+
+def _separator(text: str) -> re.Pattern[str]:
+    return _HAN_SEPARATOR() if not text.isascii() and max(text) > "\u3000" else _SEPARATOR

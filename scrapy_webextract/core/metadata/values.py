@@ -34,8 +34,9 @@ def texts(value: Any) -> list[str]:
     found = []
     for one in value if isinstance(value, list) else [value]:
         if isinstance(one, dict):
-            parts = (one.get(key) for key in ("givenName", "firstName", "familyName", "lastName"))
-            one = one.get("name") or one.get("@value") or " ".join(part for part in parts if isinstance(part, str))
+            parts = [one.get(key) for key in ("givenName", "firstName", "familyName", "lastName")]
+            named = one.get("value") or one.get("name") or one.get("@value")
+            one = named or " ".join([part for part in parts if isinstance(part, str)])
         for text in one if isinstance(one, list) else [one]:
             if isinstance(text, str | int) and (text := clean(str(text))):
                 found.append(text)

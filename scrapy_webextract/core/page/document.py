@@ -9,6 +9,9 @@ from typing import Self
 
 from w3lib.encoding import html_to_unicode
 
+from scrapy_webextract.core.page.limits import MAX_BYTES, LimitError
+
+_LARGEST_FILE = 3 * MAX_BYTES  # unpacked: it may hold both HTML and a capture, each escaped
 FORMAT_VERSION = 1
 SUFFIX = ".page.json.gz"
 
@@ -31,10 +34,16 @@ class Document:
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            saved = json.loads(gzip.decompress(path.read_bytes()))
+            with gzip.open(path) as file:
+                data = file.read(_LARGEST_FILE + 1)
+            if len(data) > _LARGEST_FILE:
+                raise LimitError(f"The page is larger than {MAX_BYTES >> 20} MB.")
+            saved = json.loads(data)
             version = saved.pop("version")
             if version == FORMAT_VERSION:
                 return cls(**saved)
+        except LimitError:
+            raise
         except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:
             raise ValueError(f"{path} is not a saved page, or is damaged") from error
         raise ValueError(f"{path} has page format {version}; this release reads format {FORMAT_VERSION}")

@@ -42,7 +42,9 @@ def orient(children: list[tuple[Box, int]], glyph: Glyph, wavelength: float = WA
         children = nlargest(_MOST_SHAPES, children, key=lambda child: child[0][2] * child[0][3])
     most_per_pixel = SIDE / _LINE_PITCH / box[3]
     shapes = [(child, max(1, min(lines, int(child[3] * most_per_pixel)))) for child, lines in children]
-    spectrum = np.fft.rfft2(_raster(redraw(shapes, glyph), box))
+    from scipy.fft import rfft2  # plain HTML need not wait for it
+
+    spectrum = rfft2(_raster(redraw(shapes, glyph), box))
     horizontal, vertical = _filter_pair(wavelength) @ (spectrum.real**2 + spectrum.imag**2).ravel()
     return Orientation(box, shapes, float(horizontal), float(vertical))
 

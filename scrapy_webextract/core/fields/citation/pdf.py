@@ -3,8 +3,9 @@
 import re
 from urllib.parse import urljoin
 
-from scrapy_webextract.core.fields.citation.surroundings import Surroundings
-from scrapy_webextract.core.fields.citation.vocabulary import says
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.fields.surroundings import Surroundings, says
 from scrapy_webextract.core.page import Block, Node, Page
 
 _BETWEEN_IDENTIFIERS = re.compile(r"[/?&=#]|\.(?=[a-z]+(?:$|[.?]))")
@@ -12,11 +13,21 @@ _MOST_LINKS = 40
 _TOO_LITTLE, _SURE = 2.0, 7.0  # scores
 
 
+def read_pdf_url(reading: Reading, article: Article) -> None:
+    page, metadata = reading.evidence.page, reading.evidence.metadata
+    article.pdf_url = reading.take_claim("pdf_url", lambda href: absolute(page, href))
+    if not article.pdf_url and reading.is_paper:
+        article.pdf_url = reading.from_page("pdf_url", _linked(reading.surroundings, article.doi))
+    if not article.pdf_url and reading.sources.get("doi") == "metadata (script)":
+        scripted = next((absolute(page, values[0]) for values in metadata.scripted("pdf_url")), None)
+        article.pdf_url = reading.from_page("pdf_url", scripted, "metadata (script)")
+
+
 def absolute(page: Page, href: str | None) -> str | None:
     """None for anything but a web address."""
     url = (href or "").strip()
     if url and url[0] != "#" and not url.startswith(("http://", "https://")):
-        base = next((node.attrs.get("href", "") for node in page.nodes[:200] if node.tag == "base"), "")
+        base = next((node.get("href") for node in page.nodes[:200] if node.tag == "base"), "")
         try:
             url = urljoin(urljoin(page.url or "", base), url)
         except ValueError:
@@ -24,7 +35,7 @@ def absolute(page: Page, href: str | None) -> str | None:
     return url if url.lower().startswith(("http://", "https://")) else None
 
 
-def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
+def _linked(around: Surroundings, doi: str | None) -> str | None:
     own = [*_BETWEEN_IDENTIFIERS.split((around.page.url or "").split("/", 3)[-1]), (doi or "").partition("/")[2]]
     identifiers = [name.lower() for name in own[:20] if len(name) > 3 and any(map(str.isdigit, name))]
     best, best_score, tried = None, _TOO_LITTLE, 0
@@ -32,7 +43,7 @@ def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
     for node, index in around.page.links:
         if index != last_index and index < len(around.blocks):
             says_pdf, last_index = len(text := around.blocks[index].text) < 200 and "pdf" in text.lower(), index
-        if (href := node.attrs.get("href")) and (says_pdf or "pdf" in href or "PDF" in href):
+        if (href := node.get("href")) and (says_pdf or "pdf" in href or "PDF" in href):
             score = _score(node, index, around, identifiers)
             if score > best_score and (url := absolute(around.page, href)) and url != around.page.url:
                 best, best_score = url, score
@@ -42,11 +53,11 @@ def linked_pdf(around: Surroundings, doi: str | None) -> str | None:
 
 
 def _score(link: Node, index: int, around: Surroundings, identifiers: list[str]) -> float:
-    href = link.attrs["href"].lower()
+    href = link.get("href").lower()
     if link.tag == "link":
-        return 10 * (link.attrs.get("type") == "application/pdf")
-    words = f"{_text_of(link, around.blocks[index : index + 2])} {link.attrs.get('title', '')}".lower()
-    words = words.replace(around.title, "")
+        return 10 * (link.get("type") == "application/pdf")
+    words = f"{_text_of(link, around.blocks[index : index + 2])} {link.get('title')}".lower()
+    words = words.replace(around.title.lower(), "")
     in_words, in_address = "pdf" in words, "pdf" in href
     if not (in_words or in_address) or around.is_foreign(link) or says(f"{words} {href}", "other_file"):
         return 0
@@ -62,5 +73,5 @@ def _score(link: Node, index: int, around: Surroundings, identifiers: list[str])
 def _text_of(link: Node, blocks: list[Block]) -> str:
     runs = (run for block in blocks for run in block.runs[:50])
     return "".join(
-        text for text, node in runs if 0 <= node.index - link.index < 8 and link in node.lineage(link.parent)
+        text for text, node in runs if 0 <= node.index - link.index < 8 and link in list(node.lineage(link.parent))
     )

@@ -1,0 +1,149 @@
+"""Candidates for the whole list of authors: what metadata claims, and selections of the names on the page."""
+
+from statistics import median
+from typing import Final
+
+from scrapy_webextract.core.features.columns import Features
+from scrapy_webextract.core.fields.authors.claims import claimed_lists, distinct
+from scrapy_webextract.core.fields.authors.markup import promises_more_authors
+from scrapy_webextract.core.fields.authors.names import name_candidates, name_features
+from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.metadata import Claims
+from scrapy_webextract.core.text.names import name_key, name_parts
+
+Names = list[Candidate[str]]
+Lists = dict[tuple[str, ...], Candidate[list[str]]]  # by the keys of their names
+
+_SHAPES: Final = (
+    "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site", "named", "ordinary",
+)  # fmt: skip
+_HARDLY: Final = 0.03
+_LIKELY: Final = 0.6
+_SURE: Final = 0.9
+_MOST_DESCRIBED: Final = 8  # names of one list
+
+
+def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
+    claimed = claimed_lists(reading.evidence)
+    names = sorted(reading.ranked("name", name_candidates), key=lambda name: name.features["order"])
+    found = _gather(claimed, names)
+    cited = tuple([name_key(name) for name in claimed.get("citation", [])])
+    for keys in [keys for keys in found if len(keys) < len(cited) and keys == cited[: len(keys)]]:
+        # A byline may stop at "et al." where the tags go on.
+        last = found[keys].positions[-1:]
+        if any(promises_more_authors(seen.block) for at in last for seen in reading.seen[at : at + 2]):
+            del found[keys]
+    _describe(found, claimed, names, reading)
+    lists = list(found.values())
+    if any(one.features["least"] > _LIKELY > one.features["best left out"] for one in lists):
+        return [one for one in lists if one.features["sources"] or one.features["best left out"] < _SURE]
+    return lists
+
+
+def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> None:
+    shown: dict[str, float] = {}
+    for name in names:
+        shown[name_key(name.value)] = max(shown.get(name_key(name.value), 0), name.probability)
+    family_of = {name_key(name.value): name_parts(name.value)[-1:] for name in names}
+    claimed_keys = {name_key(name) for listed in claimed.values() for name in listed}
+    shapes = {name.value: name.features for name in names}
+    for keys, candidate in found.items():
+        members, families = set(keys), {name_parts(name)[-1:] for name in candidate.value}
+        # "J. Doe" in the citation is not left out of a list that has "Jane Doe".
+        outside = [p for key, p in shown.items() if key not in members and family_of[key] not in families]
+        own = [shapes.get(name) or name_features(reading, name) for name in candidate.value[:_MOST_DESCRIBED]]
+        features = candidate.features
+        features["ways"] = sum([name.startswith("shown") for name in features])
+        features |= {f"has: {source}": len(listed) / len(keys) for source, listed in claimed.items()}
+        features |= {f"most: {name}": max([shape[name] for shape in own]) for name in _SHAPES}
+        features |= _of_probabilities([shown.get(key, 0) for key in keys], outside) | {
+            "least parts": min([shape["parts"] for shape in own]),
+            "least cited": min([shape.get("cited", -1) for shape in own]),
+            "names": len(keys),
+            "namesakes": len(keys) - len(members),
+            "claimed": len(members & claimed_keys) / len(members) if claimed else -1,
+            "claims left out": len(claimed_keys - members),
+            "sources": len(claimed.keys() & features.keys()),
+            "rivals": len(found),
+            "longest rival": max([len(other) for other in found]) / len(keys),
+        }
+    best = max([candidate.features["exact"] for candidate in found.values()], default=0)
+    for candidate in found.values():
+        candidate.features["of best"] = candidate.features["exact"] / (best or 1)
+
+
+def _of_probabilities(inside: list[float], outside: list[float]) -> Features:
+    exact = 1.0  # about how likely it is that these names are authors and no others
+    for probability in inside:
+        exact *= min(0.01 + 1.5 * probability, 1.0)
+    for probability in outside:
+        exact *= min(1.21 - 1.2 * probability, 1.0)
+    return {
+        "least": min(inside),
+        "mean": sum(inside) / len(inside),
+        "most": max(inside),
+        "best left out": max(outside, default=0),
+        "all left out": sum(outside),
+        "exact": exact,
+    }
+
+
+def _gather(claimed: Claims, names: Names) -> Lists:
+    found: Lists = {}
+    known: dict[tuple[float, ...], Candidate[list[str]]] = {}
+    for way, selection in _selections(names) if names else []:
+        members = tuple([name.features["order"] for name in selection])
+        if selection and members not in known:
+            is_marked = all("after: ^" in name.features for name in selection) and _is_one_setting(selection)
+            listed = distinct([(name.value, name.positions[0]) for name in selection], is_marked)
+            candidate = Candidate(listed, "page", {}, list(dict.fromkeys([name.positions[0] for name in selection])))
+            known[members] = found.setdefault(tuple([name_key(name) for name in listed]), candidate)
+        if selection:
+            known[members].features[f"shown: {way}"] = 1
+    in_page_order = {frozenset(keys): keys for keys in list(found)[::-1] if len(set(keys)) == len(keys)}
+    for source, listed in claimed.items():
+        keys = tuple([name_key(name) for name in listed])
+        if keys not in found and len(order := in_page_order.get(frozenset(keys), ())) == len(keys):
+            by_key = dict(zip(keys, listed, strict=True))
+            keys, listed = order, [by_key[key] for key in order]
+        candidate = found.setdefault(keys, Candidate(listed, f"metadata ({source})", {}))
+        candidate.features[source] = 1
+        candidate.value = [max(pair, key=_fullness) for pair in zip(candidate.value, listed, strict=True)]
+    return found
+
+
+def _selections(names: Names) -> list[tuple[str, Names]]:
+    by_setting: dict[float, Names] = {}
+    for name in names:
+        by_setting.setdefault(name.features["setting"], []).append(name)
+    best = max(names, key=lambda name: name.probability)
+    selections = []
+    for rank, kin in enumerate(sorted(by_setting.values(), key=lambda kin: -sum([n.probability for n in kin]))[:2]):
+        top = max([name.probability for name in kin])
+        if top > 0.3 * best.probability:
+            selections.append((f"kin {rank}", _above(kin, _HARDLY * top)))
+            selections.append((f"likely kin {rank}", _above(kin, 0.35 * top)))
+    # Names that are marked up alike vouch for one another.
+    vouched = {setting for setting, kin in by_setting.items() if median([n.probability for n in kin]) > _LIKELY}
+    possible = _above(names, _HARDLY)
+    return [
+        *selections,
+        ("vouched", [name for name in possible if name.probability > 0.5 or name.features["setting"] in vouched]),
+        ("firsts", [n for n in _above(by_setting[best.features["setting"]], _HARDLY) if not n.features["number"]]),
+        ("likely", _above(names, 0.5)),
+        ("possible", _above(names, 0.2)),
+        ("block", [name for name in _above(names, 0.15 * best.probability) if name.positions == best.positions]),
+        ("best", [best]),
+    ]
+
+
+def _above(names: Names, least: float) -> Names:
+    return [name for name in names if name.probability > least]
+
+
+def _is_one_setting(names: Names) -> bool:
+    return len({(name.features["setting"], name.positions[0]) for name in names}) == 1
+
+
+def _fullness(name: str) -> tuple[bool, int]:
+    return not (name.isupper() or name.islower()), len(name_parts(name))

@@ -1,0 +1,232 @@
+"""Candidates for single names on the page."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from heapq import nlargest
+from typing import Final
+
+from scrapy_webextract.core.features.columns import Features, named_bits
+from scrapy_webextract.core.features.hints import HINTS, hint_bits, inline_hints
+from scrapy_webextract.core.features.lexicon import LOWER_CASE, NAME, ORDINARY, SPREAD
+from scrapy_webextract.core.features.observations import SHORT, Observation
+from scrapy_webextract.core.features.pairs import PAIR_LABELS
+from scrapy_webextract.core.features.prelabels import BYLINE, DATE
+from scrapy_webextract.core.fields.authors import chinese
+from scrapy_webextract.core.fields.authors.claims import claimed_lists
+from scrapy_webextract.core.fields.authors.markup import Byline, link_of
+from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.page import Node
+from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK
+from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names
+from scrapy_webextract.core.text.names import is_chinese_name, is_group, is_institution, name_key, name_parts
+from scrapy_webextract.core.text.words import CUES, words
+
+_PROFILE_LINK: Final = re.compile(
+    r"aut[he]?[ou]|profil|people|person|staff|user|contrib|creator|writer|journalist|orcid|mailto", re.I
+)
+_BY_CUES: Final = CUES["by author"]
+_NOT_BY: Final = ~CUES["by"]
+_LABEL_CUES: Final = {name: bit for name, bit in CUES.bits.items() if bit & LABELS}
+_STYLES: Final = {"link": LINK, "bold": BOLD, "italic": ITALIC, "hidden": HIDDEN, "button": BUTTON}
+_AUTHOR_HINT: Final = HINTS["author"]
+_OTHER_PEOPLE: Final = hint_bits("reference comment related")
+_AUTHOR_LABEL: Final = PAIR_LABELS["author"]
+_OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
+_PARTICLES: Final = words("names", "particles")
+_BYLINE: Final = 0.05  # the marginal from which a block is read for names
+_HARDLY_A_BYLINE: Final = 0.02
+_PERSONAL: Final = 0.3
+_MOST_DOUBTFUL_BLOCKS: Final = 4
+_MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
+_OF_KIN: Final = ("named", "ordinary", "whole", "chinese", "claimed", "cited")
+
+
+def name_candidates(reading: Reading) -> list[Candidate[str]]:
+    """Those that are marked up alike have the same number as their feature "setting"."""
+    claimed = claimed_lists(reading.evidence)
+    claims = Counter([key for names in claimed.values() for key in {name_key(name) for name in names}])
+    cited = _cited_words(reading) if reading.is_paper and "citation" not in claimed else set()
+    settings: dict[tuple[int, str, str, int], int] = {}
+    candidates: list[Candidate[str]] = []
+    for position in _byline_positions(reading):
+        seen = reading.seen[position]
+        byline, inherited = byline_of(seen), _inherited_label(reading, position)
+        names = _names_in(byline.text, reading, position)
+        of_block = named_bits("inherited", inherited, _LABEL_CUES)
+        of_block["names"] = len(names)
+        of_block["covered"] = sum([name.end - name.start for name in names]) / (len(byline.text) or 1)
+        is_reviewer = _signs_a_review(reading, position)
+        for number, name in enumerate(names):
+            if is_reviewer:
+                name.label = CUES.bits["by"]
+            if not _may_be_author(name, inherited, name_key(name.text) in claims, byline.text, reading):
+                continue
+            node = byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)]
+            features = name_features(reading, name.text) | _of_setting(name, node, byline.text) | of_block
+            features["setting"] = settings.setdefault((seen.place.path, node.tag, node.classes, node.depth), len(settings))
+            features["claimed"] = claims[name_key(name.text)] if claims else -1
+            features["cited"] = not cited.isdisjoint(name_parts(name.text)) if cited else -1
+            features["number"], features["order"] = number, len(candidates)
+            candidates.append(Candidate(name.text, "page", features, [position]))
+    if reading.is_paper:
+        candidates = [one for one in candidates if not one.features["institution"]] or candidates
+    if reading.evidence.language == "zh":
+        candidates = chinese.without_asides(candidates)
+    _compare(candidates, reading)
+    return candidates
+
+
+def byline_of(seen: Observation) -> Byline:
+    """Without the label, if the block holds a label and its value."""
+    block = seen.block
+    if block.cells and seen.labels & _AUTHOR_LABEL:
+        return Byline(next(cell for cell in block.cells if cell.text == seen.value))
+    return Byline(block)
+
+
+def name_features(reading: Reading, name: str) -> Features:
+    """What a name looks like by itself."""
+    parts, known = name_parts(name), reading.labelling.model.lexicon.entries
+    long = [word for word in parts if len(word) > 1 and word not in _PARTICLES]
+    entries = [known.get(word, 0) for word in long] or [0]
+    spreads = [entry >> SPREAD & 15 for entry in entries]
+    key, initials = "".join(parts), sum([len(word) == 1 for word in parts])
+    return {
+        "parts": len(long) + initials,
+        "characters": len(name),
+        "name initials": initials,
+        "upper": name.isupper(),
+        "lower": name.islower(),
+        "caseless": name.lower() == name.upper(),
+        "chinese": is_chinese_name(name),
+        "group": is_group(name),
+        "institution": is_institution(name),
+        "cues": bool(CUES.within(long) & _NOT_BY),
+        "site": any(key in site for site in reading.evidence.claimed.site_keys),
+        "named": sum([entry & NAME for entry in entries]) / len(entries),
+        "first is named": entries[0] & NAME,
+        "ordinary": sum([bool(entry & ORDINARY) for entry in entries]) / len(entries),
+        "commonest": max(spreads),
+        "rarest": min(spreads),
+        "last is common": 10 * spreads[-1] + (entries[-1] >> LOWER_CASE & 15),
+    }
+
+
+def _cited_words(reading: Reading) -> set[str]:
+    """What stands before the title where the page cites itself."""
+    authors = " ".join([line.authors for line in reading.surroundings.lines() if line.authors])
+    return {word for word in name_parts(authors) if len(word) > 1 and word not in _PARTICLES}
+
+
+def _inherited_label(reading: Reading, position: int) -> int:
+    seen, before = reading.seen[position], reading.seen[position - 1]
+    if seen.labels & _AUTHOR_LABEL:
+        return CUES.bits["author"]
+    if seen.labels & _OTHERS_LABEL and seen.pair and (seen.pair.number < 8 or not reading.is_paper):
+        return CUES.bits["editor"] if reading.is_paper or len(seen.value) == seen.length else 0
+    return before.cues & LABELS if position and before.is_label and len(before.words) < 5 else 0
+
+
+def _signs_a_review(reading: Reading, position: int) -> bool:
+    """ "Reviewed by" names a referee, but after a book's particulars it names the author."""
+    if " ".join(reading.seen[position].words[:2]) not in words("names", "reviewers"):
+        return False
+    return any(_describes_a_book(seen) for seen in reading.seen[max(position - 3, 0) : position + 3])
+
+
+def _describes_a_book(seen: Observation) -> bool:
+    return "isbn" in seen.words and seen.has_date and seen.commas > 1 and not seen.pair
+
+
+def _may_be_author(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
+    if (name.label or inherited) & NOT_AUTHORS:
+        return False
+    if name.trailer & CUES.bits["editor"] and reading.is_paper:  # in news, that is the writer's post
+        return False
+    return reading.evidence.language != "zh" or not chinese.is_mere_word(name, inherited, is_claimed, text)
+
+
+def _byline_positions(reading: Reading) -> list[int]:
+    labelling = reading.labelling
+    weights: list[float] = (labelling.marginals[:, BYLINE] + 0.1 * labelling.marginals[:, DATE]).tolist()
+    sure = [position for position, weight in enumerate(weights) if weight > _BYLINE]
+    # A list of authors goes on further than the CRF may think.
+    paths = {reading.seen[position].place.path for position in sure if labelling.personal[position] > _PERSONAL}
+    if reading.evidence.language == "zh":
+        sure += chinese.credited_positions(reading)
+    doubtful: list[tuple[float, int]] = []
+    for position, seen in enumerate(reading.seen):
+        weight, personal, hints = weights[position], labelling.personal[position], seen.hints | seen.place.near
+        if weight > _BYLINE or not reading.evidence.allowed[position] >> BYLINE & 1:
+            continue
+        goes_on = seen.place.path in paths and seen.capitals > 0.5 and (hints & _AUTHOR_HINT or personal > _PERSONAL)
+        if goes_on or (seen.labels & _AUTHOR_LABEL and personal > _PERSONAL / 3 and reading.is_paper):
+            sure.append(position)
+        elif not hints & _OTHER_PEOPLE or weight > 0.005:
+            is_near = -2 <= position - labelling.title_position <= 5 and position != labelling.title_position
+            signs = bool(seen.opening & _BY_CUES) + seen.names_author + bool(seen.hints & _AUTHOR_HINT) + 0.3 * is_near
+            if (promise := 100 * weight + signs + personal * (0.4 + is_near)) > 0.6:
+                doubtful.append((promise, position))
+    chosen = {*sure, *[position for _, position in nlargest(_MOST_DOUBTFUL_BLOCKS, doubtful)]}
+    reviews = [position for position in chosen if _signs_a_review(reading, position)]
+    return sorted([p for p in chosen if not (reviews and _describes_a_book(reading.seen[p]))])
+
+
+def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
+    labelling, language = reading.labelling, reading.evidence.language
+    is_doubtful = labelling.marginals[position, BYLINE] < _HARDLY_A_BYLINE and labelling.personal[position] < _PERSONAL
+    if language == "zh" and ("。" in text or (text.count("，") > 1 and is_doubtful)):
+        text = chinese.credits_alone(text)
+    elif is_doubtful:
+        text = text[: SHORT // 2]
+    names = split_names(text, reading.evidence.dates, language)
+    return names[:_MOST_DOUBTFUL_NAMES] if is_doubtful and language != "zh" else names
+
+
+def _compare(candidates: list[Candidate[str]], reading: Reading) -> None:
+    """Adds what a name's other mentions, and the names that are marked up like it, say about it."""
+    marginals: list[float] = reading.labelling.marginals[:, BYLINE].tolist()
+    heading = set(tokens(reading.evidence.page.title[:300]))
+    by_key: dict[str, list[Candidate[str]]] = {}
+    by_setting: dict[float, list[Candidate[str]]] = {}
+    for candidate in candidates:
+        by_key.setdefault(name_key(candidate.value), []).append(candidate)
+        by_setting.setdefault(candidate.features["setting"], []).append(candidate)
+    for same in by_key.values():
+        shared: Features = {"mentions": len(same), "best mention": max([marginals[one.positions[0]] for one in same])}
+        shared["in title tag"] = heading.issuperset(name_parts(same[0].value)[-1:])
+        for one in same:
+            one.features.update(shared)
+    for kin in by_setting.values():
+        shared = {f"kin {name}": sum([one.features[name] for one in kin]) / len(kin) for name in _OF_KIN}
+        shared["kin names"], shared["kin marginal"] = len(kin), max([marginals[one.positions[0]] for one in kin])
+        for one in kin:
+            one.features.update(shared)
+
+
+def _of_setting(name: Name, node: Node, text: str) -> Features:
+    """What stands around a name."""
+    link = link_of(node)
+    after = text[name.end : name.end + 6].replace(EDGE, "").lstrip()[:1]
+    before = text[max(name.start - 6, 0) : name.start].replace(EDGE, "").rstrip()[-1:]
+    features: Features = {
+        f"after: {_mark(after)}": 1,
+        f"before: {_mark(before)}": 1,
+        "whole": name.whole,
+        "first after label": name.first_after_label,
+        "start": name.start,
+        "bracketed": text.count("(", max(name.start - 200, 0), name.start) > text.count(")", max(name.start - 200, 0), name.start),
+        "depth in block": node.depth - node.holder.depth,
+        "profile link": bool(link and _PROFILE_LINK.search(link.get("href")[:200])),
+    }
+    features.update(named_bits("label", name.label, _LABEL_CUES))
+    features.update(named_bits("trailer", name.trailer, _LABEL_CUES))
+    features.update(named_bits("named", inline_hints(node), HINTS))
+    features.update(named_bits("styled", node.within, _STYLES))
+    return features
+
+
+def _mark(char: str) -> str:
+    return "0" if char.isdigit() else "a" if char.isalpha() else char if char in ",;:^&|()/：（）、" else "?"

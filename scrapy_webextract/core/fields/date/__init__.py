@@ -1,0 +1,111 @@
+"""The date of first publication, and the online and issue dates where the page tells them apart."""
+
+from collections import Counter
+from datetime import date
+from typing import Final
+
+from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.fields.date.mentions import Mention, mentions
+from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.text.words import CUES
+
+_LEAST: Final = 0.3
+_CREDIBLE: Final = 0.3
+_CREDIBLE_IF_TAGGED: Final = 0.02
+_SHOWN: Final = 0.1  # a marginal
+_ONLINE: Final = CUES["online"]
+_ISSUE: Final = CUES["issue"]
+_OF_THE_ISSUE: Final = ("citation", "issue", "year", "bibtex", "coins", "cited")
+
+
+def read_date(reading: Reading, article: Article) -> None:
+    ranked = dates(reading)
+    best = reading.take("date", ranked, _LEAST)
+    if best is None:
+        return
+    article.date = _in_own_day(best, ranked)
+    credible = [one.value for one in ranked if _is_credible(one)]
+    online = next((one.value for one in credible if one.kind == "online" or one.cues & _ONLINE), None)
+    in_issue = [one.value for one in credible if _dates_the_issue(one, bool(online)) and one.value != online]
+    article.online_date, article.issue_date = online, in_issue[0] if in_issue else None
+    likely = {one.value.value for one in ranked if one.probability > 0.5}
+    for name, other in (("online_date", online), ("issue_date", article.issue_date)):
+        if other:
+            reading.sources[name] = next(one.source for one in ranked if one.value.value == other)
+            if other in likely and other < article.date and not article.date.startswith(other):
+                article.date = other
+
+
+def dates(reading: Reading) -> list[Candidate[Mention]]:
+    return reading.ranked("date", date_candidates)
+
+
+def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
+    """Every date that the page or its metadata mentions and does not disown, with what the others say about it."""
+    mentioned = mentions(reading)
+    disowned = Counter([one.value.value for one in mentioned if one.value.is_disowned()])
+    candidates = [one for one in mentioned if not one.value.is_disowned()]
+    shown: dict[str, float] = {}
+    claimed: dict[str, set[str]] = {}
+    for one in candidates:
+        if one.value.kind:
+            claimed.setdefault(one.value.value, set()).add(one.value.kind)
+        else:
+            shown[one.value.value] = max(shown.get(one.value.value, 0), one.features["marginal"])
+    counts = Counter([one.value.value for one in candidates if not one.value.kind])
+    values = {*shown, *claimed}
+    likely = [value for value in values if value in claimed or shown[value] > _SHOWN]
+    issue_years = [int(one.value.value[:4]) for one in candidates if _gives_issue_year(one)]
+    of_page = {f"has: {kind}": 1.0 for kinds in claimed.values() for kind in kinds}
+    of_value = {}
+    for value in values:
+        finer = [other for other in likely if other != value and other.startswith(value)]
+        of_value[value] = of_page | {f"same: {kind}": 1.0 for kind in claimed.get(value, ())} | {
+            "precision": len(value),
+            "first day": value.endswith("-01") + value.endswith("-01-01"),
+            "shown": shown.get(value, -1),
+            "shown beside best": shown.get(value, 0) - max(shown.values(), default=0),
+            "times shown": counts[value],
+            "claims": len(claimed.get(value, ())),
+            "other claims": sum([len(other) >= len(value) and other != value for other in claimed]),
+            "finer": len(finer),
+            "finer shown": max([shown.get(other, 0) for other in finer], default=-1),
+            "coarser claimed": sum([other in claimed for other in {value[:4], value[:7]} - {value}]),
+            "month shown": shown.get(value[:7], -1),
+            "year shown": shown.get(value[:4], -1),
+            "earlier": sum([other < value and not value.startswith(other) for other in likely]),
+            "later": sum([other > value and not other.startswith(value) for other in likely]),
+            "same year": sum([other[:4] == value[:4] for other in likely]) / (len(likely) or 1),
+            "disowned": disowned[value],
+            "any disowned": len(disowned),
+            "before disowned": sum([other > value for other in disowned]),
+            "values": len(values),
+            "years after issue": int(value[:4]) - min(issue_years) if issue_years else -99,
+        }  # fmt: skip
+    for one in candidates:
+        one.features |= of_value[one.value.value]
+    return candidates
+
+
+def _in_own_day(best: Mention, ranked: list[Candidate[Mention]]) -> str:
+    """A time in UTC may fall on another day than the publisher's own, which the page shows."""
+    if best.utc_hour < 0:
+        return best.value
+    own_day = date.fromordinal(date.fromisoformat(best.value).toordinal() + (1 if best.utc_hour >= 12 else -1))
+    shown = {one.value.value for one in ranked if one.value.utc_hour < 0 and one.features.get("marginal", 0) > _CREDIBLE}
+    return own_day.isoformat() if own_day.isoformat() in shown and best.value not in shown else best.value
+
+
+def _is_credible(candidate: Candidate[Mention]) -> bool:
+    return candidate.probability > (_CREDIBLE_IF_TAGGED if candidate.value.kind in ("online", "issue") else _CREDIBLE)
+
+
+def _dates_the_issue(mention: Mention, has_online_date: bool) -> bool:
+    if mention.kind == "citation":  # which is the online date where a page knows no other
+        return has_online_date
+    return mention.kind in ("issue", "bibtex", "cited") or mention.cues & (_ISSUE | _ONLINE) == _ISSUE
+
+
+def _gives_issue_year(candidate: Candidate[Mention]) -> bool:
+    is_shown = candidate.features.get("in issue line") and candidate.features["from title"] < 8
+    return candidate.value.kind in _OF_THE_ISSUE or bool(is_shown)

@@ -1,0 +1,193 @@
+"""The lines of a paper's page that may speak of the paper itself, and not of those that it cites or advertises."""
+
+import re
+from bisect import bisect_left
+from operator import itemgetter
+from typing import Final
+
+from scrapy_webextract.core.features.columns import Features
+from scrapy_webextract.core.features.genre import CITING
+from scrapy_webextract.core.features.hints import names_of
+from scrapy_webextract.core.features.pairs import PAIR_LABELS
+from scrapy_webextract.core.features.prelabels import BYLINE
+from scrapy_webextract.core.model.labelling import Labelling
+from scrapy_webextract.core.page import Block, Node
+from scrapy_webextract.core.page.blocks import shown
+from scrapy_webextract.core.page.model import ASIDE, FOOTER, HEADER, HEADING, HIDDEN, LINK, NAV
+from scrapy_webextract.core.text import plain, tokens
+from scrapy_webextract.core.text.words import any_of
+
+LONGEST_LINE: Final = 700  # of a citation; longer blocks are prose
+DIGIT: Final = re.compile(r"\d")
+_NEAR_LINE: Final = 300
+_BEFORE: Final = 30  # blocks around the title and the byline in which a page states its citation
+_AFTER: Final = 60
+_TITLE_END: Final = 30  # characters by which a title is known in a line
+_LEAST_TITLE: Final = 8
+_MOST_SMALL_WORDS: Final = 6
+_NAMES_AUTHORS: Final = re.compile(
+    r"\bet al\b|[a-z],? [A-Z]{1,2}\.?(?:, [A-Z][a-z]{1,20},? [A-Z]\b| \(\d{4}\)\.? [A-Z])"
+)
+_FOREIGN_CLASS: Final = re.compile(any_of("citation", "foreign_classes").replace(r"\-", "[-_]{1,2}"))
+_WITHIN: Final = {"nav": NAV, "aside": ASIDE, "footer": FOOTER, "header": HEADER, "heading": HEADING, "hidden": HIDDEN}
+_CITING_LABELS: Final = ("cite", "journal", "meeting", "volume", "issue", "pages")
+_IN_ADDRESS: Final = re.compile(r"(?<![a-z])(vol(?:ume)?|iss(?:ue)?|n(?:o|umber))[-_/=]?(\d{1,4})(?!\d)", re.I)
+
+
+class Line:
+    """A text that may say where the paper was published."""
+
+    def __init__(self, text: str, kind: str, block: Block | None = None, authors: str = "") -> None:
+        self.text = text  # of a line that cites the paper, what follows the title
+        self.kind = kind  # "self-citation", "near", "claimed", "title tag", "address" or a label's list
+        self.block = block
+        self.authors = authors  # what stands before the title
+
+
+class Surroundings:
+    def __init__(self, labelling: Labelling) -> None:
+        evidence, title = labelling.evidence, labelling.seen[labelling.title_position]
+        self.evidence = evidence
+        self.page = evidence.page
+        self.blocks = evidence.page.blocks
+        self.title = (evidence.claimed.titles.get("citation") or [title.value])[0]
+        self.anchor = title.block.index
+        self.position_of = {seen.block.index: position for position, seen in enumerate(labelling.seen)}
+        self.head_end = self.anchor  # a byline that is repeated at the foot of the page does not stretch the head
+        for position in (labelling.marginals[:, BYLINE] > 0.5).nonzero()[0].tolist():
+            if 0 < labelling.seen[position].block.index - self.head_end < _AFTER:
+                self.head_end = labelling.seen[position].block.index
+        references = evidence.references
+        self._cited: set[int] = set(references.blocks) if references else set()
+        self.references_start = references.start if references and references.start > self.anchor else len(self.blocks)
+        self._foreign = {node.index: False for node in title.block.node.lineage()}
+        self._text: bytes | None = None
+        self._lines: list[Line] | None = None
+
+    def lines(self) -> list[Line]:
+        """Surest first."""
+        if self._lines is None:
+            lines = self._self_citations()
+            taken = {line.block for line in lines}
+            for name in _CITING_LABELS:
+                for pair in self.evidence.pairs.under(name)[:6]:
+                    if len(pair.value) < LONGEST_LINE and (pair.block.cells or pair.block not in taken):
+                        text = parted(pair.block) if pair.value == pair.block.text else pair.value
+                        lines.append(Line(text, name, pair.block))
+            taken = {line.block for line in lines}
+            lines += [Line(v, "claimed") for values in self.evidence.metadata.claims("source").values() for v in values]
+            lines += [Line(parted(block), "near", block) for block in self.near() if block not in taken]
+            lines.append(Line(self.page.title[:_NEAR_LINE].replace(self.title, " | "), "title tag"))
+            numbers = _IN_ADDRESS.findall((self.page.url or "")[:300])
+            lines.append(Line(" ".join([f"{label} {number}" for label, number in numbers]), "address"))
+            self._lines = [line for line in lines if line.text or line.authors]
+        return self._lines
+
+    def near(self) -> list[Block]:
+        """Short lines around the title, nearest first."""
+        span = self.blocks[max(0, self.anchor - _BEFORE) : self.head_end + _AFTER]
+        lines = [b for b in span if len(b.text) < _NEAR_LINE and b.index != self.anchor and b.index not in self._cited]
+        return sorted(lines, key=self.distance)
+
+    def distance(self, block: Block) -> int:
+        return 2 * (self.anchor - block.index) if block.index < self.anchor else max(0, block.index - self.head_end)
+
+    def positions(self, line: Line) -> list[int]:
+        return [self.position_of[line.block.index]] if line.block and line.block.index in self.position_of else []
+
+    def describe(self, line: Line) -> Features:
+        features: Features = {f"in: {line.kind}": 1, "line length": len(line.text), "distance": -1}
+        if block := line.block:
+            features |= {f"line in: {name}": 1 for name, flag in _WITHIN.items() if block.within & flag}
+            features |= self._signs_of_another_work(block)
+            features["distance"] = self.distance(block)
+            features["above title"] = block.index < self.anchor
+            features["line links"] = block.link_length / len(block.text)
+        return features
+
+    def is_own(self, block: Block) -> bool:
+        """Whether nothing marks a line as another work's: a note, a reference or a teaser."""
+        return not any(self._signs_of_another_work(block).values())
+
+    def is_foreign(self, node: Node) -> bool:
+        """Whether an element stands in a list of other works."""
+        unknown = []
+        while node.index not in self._foreign and node.parent is not None:
+            unknown.append(node)
+            node = node.parent
+        foreign = self._foreign.get(node.index, False)
+        for node in unknown[::-1]:
+            foreign = self._foreign[node.index] = foreign or bool(_FOREIGN_CLASS.search(names_of(node).lower()))
+        return foreign
+
+    def containing(self, phrase: str, limit: int = 40) -> list[Block]:
+        """The first few lines of the whole page that hold a phrase, whatever the case of A to Z."""
+        if self._text is None:
+            lines = [b.text if len(b.text) < LONGEST_LINE and b.index not in self._cited else "" for b in self.blocks]
+            self._text = _folded("\0".join(lines) + "\0")
+        text, wanted, index, done = self._text, _folded(phrase.replace("\0", "")), 0, 0
+        found: list[Block] = []
+        while wanted and len(found) < limit and (at := text.find(wanted, done)) >= 0:
+            index += text.count(0, done, at)
+            found.append(self.blocks[index])
+            index, done = index + 1, text.index(0, at) + 1
+        return found
+
+    def links(self, start: int, stop: int) -> list[tuple[Node, int]]:
+        """The links in a range of blocks, each with its block's index."""
+        links = self.page.links
+        return links[bisect_left(links, start, key=itemgetter(1)) : bisect_left(links, stop, key=itemgetter(1))]
+
+    def _self_citations(self) -> list[Line]:
+        title = self.title.rstrip(".?").lower()
+        opening, ending, lines = title[:_TITLE_END], title[-_TITLE_END:], []
+        is_telling = len(title) >= (_LEAST_TITLE if title.isascii() else _LEAST_TITLE // 2)
+        for block in self.containing(self.title.rstrip(".?")[-_TITLE_END:]) if is_telling else []:
+            text = parted(block) if ending in parted(block).lower() else block.text
+            start, end = text.lower().find(opening), text.lower().rfind(ending) + len(ending)
+            if start >= 0 and len(text) > len(title) + 12 and DIGIT.search(text[:start] + text[end:]):
+                lines.append(Line(text[end:], "self-citation", block, text[:start]))
+        return lines
+
+    def _signs_of_another_work(self, block: Block) -> Features:
+        before = self.blocks[block.index - 1]
+        is_introduced = len(before.text) < 40 and before.index != self.anchor and not before.link_length
+        rest = block.text.replace(self.title, "")
+        is_self_citation = len(rest) < len(block.text)
+        ends_citation = block.continues and block.index > self.head_end + 1 and self.title[:20] not in before.text
+        pair = self.evidence.pairs.by_block.get(block.index)
+        small_words = sum([word.islower() and word.isalpha() for word in rest.split()])
+        return {
+            "is sentence": small_words > _MOST_SMALL_WORDS and not (pair and pair.labels & PAIR_LABELS["cite"]),
+            "names others": not is_self_citation and bool(_NAMES_AUTHORS.search(rest + before.text * ends_citation)),
+            "among other works": self.is_foreign(block.node),
+            "says elsewhere": says(f"{before.text} {rest}" if is_introduced else rest, "elsewhere"),
+        }
+
+
+def says(text: str, name: str) -> bool:
+    """Whether a text has a phrase from one list of the table `citing`."""
+    return bool(CITING.within(tokens(text)) & CITING.bits[name])
+
+
+def parted(block: Block) -> str:
+    """A block's text with a space where only styles part two numbers or words, and a bar between links."""
+    if block.cells:
+        return "\t".join([parted(cell) for cell in block.cells])
+    if len(block.runs) == 1 or len(block.text) > LONGEST_LINE:
+        return block.text
+    pieces, last, previous = [], " ", block.node
+    for text, node in shown(block.runs):
+        if text and node is not previous and last.isalnum():
+            if node.within & previous.within & LINK and node.parent not in (previous, previous.parent):
+                pieces.append(" | ")
+            elif text[0].isdecimal() or text[0].isupper():
+                pieces.append(" | " if node.within & previous.within & LINK else " ")
+        pieces.append(text)
+        last, previous = text[-1:], node
+    return plain("".join(pieces))
+
+
+def _folded(text: str) -> bytes:
+    """Bytes are lowered many times faster than Unicode."""
+    return text.encode(errors="replace").lower()

@@ -1,1 +1,0 @@
-"""Pre-labels, features, the CRF, the second pass and the model file."""

@@ -1,0 +1,1 @@
+"""The CRF, the trees, the lessons of users, and their files."""

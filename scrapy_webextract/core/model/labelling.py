@@ -1,0 +1,80 @@
+"""A page's genre and its blocks' labels, as a model sees them."""
+
+from typing import Final
+
+import numpy as np
+
+from scrapy_webextract.core.features.attributes import Attributes, Headline, block_attributes
+from scrapy_webextract.core.features.columns import Column, Features
+from scrapy_webextract.core.features.context import BlockFeatures
+from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.features.genre import genre_features
+from scrapy_webextract.core.features.lexicon import Lexicon, Topic, word_columns
+from scrapy_webextract.core.features.prelabels import ABSTRACT, BODY, TITLE
+from scrapy_webextract.core.model.crf import within_prelabels
+from scrapy_webextract.core.model.files import Model
+
+# The trees do not reconsider a label whose probability, times the length of the block, is less than this.
+_UNLIKELY: Final = 0.05
+_SECOND_PASSES: Final = {BODY: "body", ABSTRACT: "abstract block"}
+_OF_GENRE: Final = (
+    "scholarly tags", "topic", "frame", "references", "pairs", "declared: newsarticle", "heading: abstract",
+    "heading: references", "heading: introduction", "label: author", "label: date", "label: title", "lines with: cite",
+    "lines with: issue", "lines with: affiliation", "lines with: history", "lines with: comments",
+)  # fmt: skip
+
+
+class Overview:
+    """What can be said of a page with a lexicon alone. It needs at least one block."""
+
+    def __init__(self, evidence: Evidence, lexicon: Lexicon) -> None:
+        self.evidence = evidence
+        topic = Topic(evidence.seen)
+        self.words = word_columns(evidence, lexicon, topic)
+        self.headline = Headline(evidence, self.words)
+        self.genre: Features = genre_features(evidence, lexicon, topic, self.words, self.headline.position)
+
+    def paper_probability(self, model: Model) -> float:
+        return model.trees["paper"].judge([self.genre], np.empty((1, 0), np.float32))[0]
+
+    def attributes(self, is_paper: bool) -> Attributes:
+        return block_attributes(self.evidence, self.words, self.headline, is_paper)
+
+
+class Labelling:
+    def __init__(self, evidence: Evidence, model: Model) -> None:
+        overview = Overview(evidence, model.lexicon)
+        self.evidence = evidence
+        self.model = model
+        self.seen = evidence.seen
+        self.lengths: Column = evidence.measures["length"]
+        self.personal: list[float] = overview.words["personal"].tolist()
+        self.paper_probability = overview.paper_probability(model)
+        self.is_paper = self.paper_probability > 0.5
+        scores, rank = model.crf.scores(overview.attributes(self.is_paper)), overview.headline.rank
+        self.marginals = within_prelabels(model.crf.marginals(scores[rank.argsort()])[rank], evidence.allowed)
+        self.title_position = int(self.marginals[:, TITLE].argmax())
+        of_page = {"paper": self.paper_probability} | {name: overview.genre.get(name, 0) for name in _OF_GENRE}
+        self.features = BlockFeatures(evidence, overview.words, overview.headline, self.marginals, of_page)
+        model.check_features(self.features.names)
+        self._reconsidered: dict[int, Column] = {}
+
+    @property
+    def body(self) -> Column:
+        return self._second_pass(BODY)
+
+    @property
+    def abstract(self) -> Column:
+        return self._second_pass(ABSTRACT)
+
+    def open_to(self, label: int) -> Column:
+        """The positions at which the trees decide on a label."""
+        return np.flatnonzero(self.marginals[:, label] * self.lengths > _UNLIKELY)
+
+    def _second_pass(self, label: int) -> Column:
+        if label not in self._reconsidered:
+            probabilities, positions = self.marginals[:, label].copy(), self.open_to(label)
+            trees = self.model.trees[_SECOND_PASSES[label]]
+            probabilities[positions] = trees.probabilities(self.features.rows[positions])
+            self._reconsidered[label] = probabilities
+        return self._reconsidered[label]
