@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.extraction import Analysis
-from scrapy_webextract.core.fields.byline_markup import UNFINISHED, promises_more_authors
-from scrapy_webextract.core.label.hints import HINTS, names_of, read_names
+from scrapy_webextract.core.fields.authors.markup import UNFINISHED, promises_more_authors
+from scrapy_webextract.core.features.hints import HINTS, Naming, names_of, naming_of
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import ARTICLE, ASIDE, DIALOG, FOOTER, HEADER, HIDDEN, MAIN, NAV
 from scrapy_webextract.core.text import squeezed, tokens
@@ -21,7 +21,6 @@ _SURE = 0.4  # confidence
 _BYLINE_REACH, _ABSTRACT_REACH = 12, 36  # blocks after the title
 _TEMPLATE = re.compile(r"\{\{[^{}]+\}\}")
 _ELLIPSES = ("…", "...", "…]", "...]")
-_AUTHOR_TAGS = ("citation_author", "dc.creator")
 _SLOT_TAGS = frozenset(("div", "span", "p", "section", "article", "main", "ul", "ol", "time", "address"))
 _FOREIGN = sum(HINTS[name] for name in ("advert", "comment", "related", "share", "signup", "nav", "caption"))
 
@@ -40,12 +39,12 @@ def has_substance(article: Article) -> bool:
 
 class _Gaps:
     def __init__(self, analysis: Analysis) -> None:
-        self.page, self.article = analysis.page, analysis.article
+        self.page, self.article, self.reading = analysis.page, analysis.article, analysis.reading
         self.shown = {
             name: [self.page.blocks[n] for n in indices] for name, indices in analysis.blocks.items() if indices
         }
         self.title_index = self.shown["title"][0].index if "title" in self.shown else 0
-        self.is_paper = bool(self.article.doi or self.article.journal)
+        self.is_paper = bool(analysis.reading and analysis.reading.is_paper)
         self.has_long_body = len(self.article.body or "") > _TEASER
 
     def found(self) -> Iterator[str]:
@@ -105,7 +104,8 @@ class _Gaps:
     def _has_cut_authors(self) -> bool:
         shown = self.shown.get("author", [])
         # The rest may be there already: folded away, or in the meta tags.
-        tagged = sum(node.attrs.get("name", "").lower() in _AUTHOR_TAGS for node, _ in self.page.metas)
+        claims = self.reading.evidence.metadata.claims("author") if self.reading else {}
+        tagged = max([len(claims.get(source, ())) for source in ("citation", "dc")])
         if not shown or any(block.within & HIDDEN for block in shown) or 1 < len(self.article.author) <= tagged:
             return False
         # The first byline only, with the short lines in and just after it.
@@ -165,12 +165,12 @@ def _is_frame(within: int) -> bool:
 
 
 def _hints(node: Node) -> int:
-    return read_names(f"{node.tag} {names_of(node)}" if "-" in node.tag else names_of(node))[0]
+    return (Naming(f"{node.tag} {names_of(node)}") if "-" in node.tag else naming_of(node)).hints
 
 
 def _is_mount_point(node: Node) -> bool:
     """Whether it is an element that frameworks build the whole page in."""
-    name = node.tag if "-" in node.tag else node.attrs.get("id", "")
+    name = node.tag if "-" in node.tag else node.get("id")
     return node.tag == "main" or squeezed(name) in words("unfinished", "mount_names")
 
 
@@ -179,8 +179,8 @@ def _is_named_body(node: Node) -> bool:
 
 
 def _is_skeleton(node: Node) -> bool:
-    names = read_names(names_of(node))[1]
-    return node.attrs.get("aria-busy") == "true" or not words("unfinished", "skeleton_names").isdisjoint(names)
+    names = naming_of(node).words
+    return node.get("aria-busy") == "true" or not words("unfinished", "skeleton_names").isdisjoint(names)
 
 
 def _is_abstract_heading(block: Block) -> bool:

@@ -4,13 +4,12 @@ import argparse
 import shutil
 from pathlib import Path
 
-from scrapy_webextract.core.label.model import SHIPPED
+from scrapy_webextract.core.model.files import SHIPPED
 from scrapy_webextract.training.captures import render_missing
-from scrapy_webextract.training.composing import COMPOSED, WEIGHT, compose
+from scrapy_webextract.training.composing import COMPOSED, compose
 from scrapy_webextract.training.examples import read_corpus
-from scrapy_webextract.training.rows import STAGES
-from scrapy_webextract.training.samples import Sample, choose_samples, is_to_be_rendered
-from scrapy_webextract.training.stages import ALL, model_file, train_crfs, train_trees
+from scrapy_webextract.training.samples import choose_samples, is_to_be_rendered
+from scrapy_webextract.training.stages import ALL, Training, model_file
 
 
 def main() -> None:
@@ -24,11 +23,11 @@ def main() -> None:
         parser.error(f"{arguments.corpus} holds no set of labelled pages")
     captures, models = arguments.work / "captures", arguments.work / "models"
     models.mkdir(parents=True, exist_ok=True)
+    examples += compose(examples, arguments.work / COMPOSED)
     render_missing(list(filter(is_to_be_rendered, examples)), captures)
-    composed = [Sample(example, weight=WEIGHT) for example in compose(examples, arguments.work / COMPOSED)]
-    samples = train_crfs(choose_samples(examples, captures) + composed, models)
-    for tasks in STAGES:
-        train_trees(samples, models, tasks)
+    training = Training(choose_samples(examples, captures))
+    training.run()
+    training.save(models)
     if arguments.ship:
         shutil.copyfile(model_file(models, ALL), SHIPPED)
 

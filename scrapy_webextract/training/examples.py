@@ -15,8 +15,13 @@ from scrapy_webextract.core.page.document import SUFFIX
 Expected = dict[str, Any]
 
 
-def is_paper(expected: Expected) -> bool:
-    return bool(expected.get("abstract")) and "lead" not in expected
+def is_paper(gold: Expected) -> bool:
+    """Whether a page is of the scholarly literature, or of a site for it."""
+    if "work_type" in gold:
+        return bool(gold["work_type"] != "web-article")
+    if gold["kind"] != "article":
+        return bool(gold.get("paper", "lang" in gold))  # the sets that name a language hold journals' other pages
+    return "citation_meta" in gold or gold.get("genre") == "journal" or bool(gold.get("abstract") and "lead" not in gold)
 
 
 @dataclass(frozen=True)
@@ -45,4 +50,6 @@ def read_set(folder: Path) -> Iterator[Example]:
         for gold in map(json.loads, lines):
             if "lead" in gold:
                 gold["abstract"] = gold["lead"] or None
+            if gold.get("type") in ("preprint", "thesis"):
+                gold["work_type"] = gold["type"]
             yield Example(folder / "pages" / f"{gold['id']}.html.gz", gold | {"set": folder.name}, gold["url"])

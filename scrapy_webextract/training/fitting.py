@@ -1,4 +1,4 @@
-"""Fitting a CRF to sequences and trees to rows."""
+"""Fitting a CRF to chains and trees to rows."""
 
 import tempfile
 from collections.abc import Iterable
@@ -8,46 +8,47 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 
-from scrapy_webextract.core.label.crf import Floats
-from scrapy_webextract.core.label.prelabels import LABELS
-from scrapy_webextract.core.label.trees import LEAVES, Trees
+from scrapy_webextract.core.features.columns import Column
+from scrapy_webextract.core.features.prelabels import LABELS
+from scrapy_webextract.core.model.crf import Crf, read_crfsuite
+from scrapy_webextract.core.model.trees import LEAVES, Trees
 from scrapy_webextract.training.alignment import UNKNOWN
 
-Sequence = tuple[list[list[str]], list[int]]  # the attributes and the label of each block
+Chain = tuple[list[list[str]], list[int]]  # the attributes and the label of each block
+
+_BOOSTING = {
+    "objective": "binary", "num_leaves": LEAVES, "learning_rate": 0.08, "max_bin": 31, "feature_fraction": 0.3,
+    "lambda_l2": 10, "min_data_in_leaf": 20, "num_threads": 1, "force_col_wise": True, "deterministic": True,
+    "seed": 0, "verbose": -1, "use_missing": False, "bin_construct_sample_cnt": 30_000,
+}  # fmt: skip
 
 
-def fit_crf(sequences: Iterable[Sequence], algorithm: str, **parameters: float) -> bytes:
-    """The weights, in crfsuite's format. Blocks whose label is unknown are left out of their chain."""
-    trainer = pycrfsuite.Trainer(algorithm, {"feature.possible_transitions": True, **parameters}, verbose=False)
-    for attributes, labels in sequences:
+def fit_crf(chains: Iterable[Chain], **parameters: float) -> Crf:
+    """Blocks whose label is unknown are left out of their chain."""
+    trainer = pycrfsuite.Trainer("lbfgs", {"feature.possible_transitions": True, **parameters}, verbose=False)
+    for attributes, labels in chains:
         if known := [position for position, label in enumerate(labels) if label != UNKNOWN]:
-            trainer.append(
-                [attributes[position] for position in known], [LABELS[labels[position]] for position in known]
-            )
+            trainer.append([attributes[position] for position in known], [LABELS[labels[p]] for p in known])
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(str(file := Path(folder) / "weights"))
-        return file.read_bytes()
+        return read_crfsuite(file.read_bytes())
 
 
 def fit_trees(
-    names: list[str], rows: Floats, right: Floats, weights: Floats, rounds: int, **parameters: float
-) -> Trees:
+    names: list[str], rows: Column, right: Column, weights: Column, subsets: list[Column], rounds: int, **settings: float
+) -> list[Trees]:
+    """A set of trees for each subset of the rows."""
     import lightgbm  # only the shipped model's training needs it
 
-    settings = {
-        "objective": "binary", "num_leaves": LEAVES, "learning_rate": 0.08, "max_bin": 31, "feature_fraction": 0.3,
-        "lambda_l2": 10, "min_data_in_leaf": 20, "num_threads": 1, "force_col_wise": True, "deterministic": True,
-        "seed": 0, "verbose": -1, "use_missing": False,
-    }  # fmt: skip
-    booster = lightgbm.train(settings | parameters, lightgbm.Dataset(rows, right, weight=weights), rounds)
-    return trees_from([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], names)
+    parameters = _BOOSTING | settings
+    whole = lightgbm.Dataset(rows, right, weight=weights, params=parameters).construct()
+    boosters = (lightgbm.train(parameters, whole.subset(subset.tolist()), rounds) for subset in subsets)
+    return [trees_from([tree["tree_structure"] for tree in one.dump_model()["tree_info"]], names) for one in boosters]
 
 
 def trees_from(roots: list[dict[str, Any]], names: list[str]) -> Trees:
     """LightGBM's nested trees as the arrays that `Trees` evaluates."""
-    distinct: dict[tuple[int, float], int] = {(0, 0.0): 0}
-    tests = np.zeros((LEAVES - 1, len(roots)), np.int32)
-    ruled_out = np.zeros((LEAVES - 1, len(roots)), np.uint16)
+    columns, thresholds, ruled_out = (np.zeros((LEAVES - 1, len(roots)), kind) for kind in ("i8", "f4", "u2"))
     leaves = np.zeros((len(roots), LEAVES), np.float32)
 
     def walk(node: dict[str, Any], tree: int, first_leaf: int) -> int:
@@ -56,11 +57,10 @@ def trees_from(roots: list[dict[str, Any]], names: list[str]) -> Trees:
             return first_leaf + 1
         middle = walk(node["left_child"], tree, first_leaf)
         split = node["split_index"]
-        tests[split, tree] = distinct.setdefault((node["split_feature"], node["threshold"]), len(distinct))
+        columns[split, tree], thresholds[split, tree] = node["split_feature"], node["threshold"]
         ruled_out[split, tree] = (1 << middle) - (1 << first_leaf)
         return walk(node["right_child"], tree, middle)
 
     for tree, root in enumerate(roots):
         walk(root, tree, 0)
-    columns, thresholds = zip(*distinct, strict=True)
-    return Trees(names, np.array(columns, np.int32), np.array(thresholds, np.float32), tests, ruled_out, leaves)
+    return Trees(names, columns, thresholds, ruled_out, leaves)

@@ -17,6 +17,12 @@ def is_right(name: str, value: Any, expected: Expected) -> bool:
         return len(value) == len(wanted) and all(map(is_named, value, wanted))
     if name == "date":  # a finer date will do, unless it is padded
         return any(value == one or (value.startswith(one) and not value.endswith("-01")) for one in wanted)
+    if name == "journal":  # a subtitle or an article may be missing
+        shorter, longer = sorted((squeezed(value), squeezed(wanted)), key=len)
+        return shorter in longer and len(shorter) >= 0.7 * len(longer)
+    if name in ("volume", "issue", "pages"):  # a label may give only the first page
+        got, want = (tokens(number.lstrip("0")) for number in (value, wanted))
+        return got == want or (name == "pages" and got[:1] == want[:1] and min(len(got), len(want)) == 1)
     others = expected.get(f"{name}_alt") or []
     accepted = [wanted, *([others] if isinstance(others, str) else others)]
     if name == "body":

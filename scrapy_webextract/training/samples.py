@@ -6,12 +6,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from scrapy_webextract.core.label.evidence import Evidence
+from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.page.document import SUFFIX
 from scrapy_webextract.training.alignment import UNKNOWN, align
-from scrapy_webextract.training.examples import Example, Expected
+from scrapy_webextract.training.composing import COMPOSED, WEIGHT
+from scrapy_webextract.training.examples import Example, Expected, is_paper
 from scrapy_webextract.training.variations import plan_changes, varied
 
+Changes = tuple[str, ...]
+
+_LONG_TAIL = 1.5  # the weight of a page of the small journals, of which there are few
 _PAGES_A_SITE = 5  # more pages of one site count for less each
 
 
@@ -33,6 +37,18 @@ class Sample:
     def site(self) -> str:
         return str(self.example.expected["site"])
 
+    @property
+    def is_composed(self) -> bool:
+        return bool(self.example.expected["set"] == COMPOSED)
+
+    @property
+    def is_article(self) -> bool:
+        return bool(self.expected["kind"] == "article")
+
+    @property
+    def is_paper(self) -> bool:
+        return bool(self.expected["paper"])
+
     def evidence(self) -> Evidence:
         return varied(self.example, self.changes, self.gone)
 
@@ -44,16 +60,17 @@ class Sample:
         """This sample with its labels, which cost as much to find as the page does to extract."""
         sample = self.planned()
         evidence = sample.evidence()
-        indices = [clue.block.index for clue in evidence.clues]
+        indices = [seen.block.index for seen in evidence.seen]
         return replace(sample, labels=dict(zip(indices, align(evidence, sample.expected), strict=True))), evidence
 
     def labels_of(self, evidence: Evidence) -> list[int]:
-        return [self.labels.get(clue.block.index, UNKNOWN) for clue in evidence.clues]
+        return [self.labels.get(seen.block.index, UNKNOWN) for seen in evidence.seen]
 
 
 def is_to_be_rendered(example: Example) -> bool:
     """Pages with their CSS teach layout; the other scarce ones teach that a plain column says little."""
-    return _is_scarce(example.expected) and "lead" not in example.expected
+    expected = example.expected
+    return bool(expected.get("styled")) if expected["set"] == COMPOSED else "lang" in expected
 
 
 def _is_scarce(expected: Expected) -> bool:
@@ -76,34 +93,43 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
     for example in examples:
         expected = example.expected
         chance = random.Random(expected["id"])
-        weight = min(1, _PAGES_A_SITE / pages_of[expected["set"], expected["site"]]) ** 0.5
-        is_scarce = _is_scarce(expected)
-        forms: list[tuple[Example, tuple[str, ...]]] = [(example, ())]
-        if is_scarce or chance.random() < 0.5:
-            forms.append((example, ("bare",)))
-        if chance.random() < (0.5 if is_scarce else 0.1):
-            forms.append((example, ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3))))
-        if chance.random() < (0.6 if "visible" in expected else 0.2 * is_scarce):
-            forms.append((example, ("bare", "no-h1")))
-        if expected["kind"] == "article":
-            if chance.random() < (0.8 if is_scarce else 0.35):
-                fields = [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6]
-                forms.append((example, ("bare", *(fields or ["no-author"]))))
-            if chance.random() < (0.5 if is_scarce else 0.15):
-                forms.append((example, ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7])))
-            if chance.random() < (0.2 if is_scarce else 0.03):
-                forms.append((example, ("hollow", "bare")))
-            if expected.get("citation_meta") and chance.random() < 0.2:
-                forms.append((example, ("unfilled",)))
+        if expected["set"] == COMPOSED:
+            weight, forms = WEIGHT, _composed_forms(expected, chance)
+        else:
+            weight = min(1, _PAGES_A_SITE / pages_of[expected["set"], expected["site"]]) ** 0.5
+            weight, forms = weight * (_LONG_TAIL if "work_type" in expected else 1), _forms(expected, chance)
+        samples += [Sample(example, changes, weight) for changes in forms]
         if capture := rendered(example, captures):
-            if expected.get("styled"):
-                forms += [
-                    (capture, ()),
-                    (capture, ("bare",)),
-                    (capture, ("bare", "nameless")),
-                    (capture, ("bare", "no-segmentation")),
-                ]
-            else:
-                forms.append((capture, ("bare",) if chance.random() < 0.4 else ()))
-        samples += [Sample(form, changes, weight) for form, changes in forms]
+            samples += [Sample(capture, changes, weight) for changes in _rendered_forms(expected, chance)]
     return samples
+
+
+def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
+    is_scarce, is_article = _is_scarce(expected), expected["kind"] == "article"
+    lacking = [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6] or ["no-author"]
+    likelihoods: dict[Changes, float] = {
+        (): 1,
+        ("bare",): 1 if is_scarce else 0.4,
+        ("untagged",): 0.5 * is_paper(expected),
+        ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3)): 0.4 if is_scarce else 0.08,
+        ("bare", "no-h1"): 0.4 if "visible" in expected else 0.2 * is_scarce,
+        ("bare", *lacking): is_article * (0.6 if is_scarce else 0.25),
+        ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7]): is_article * (0.3 if is_scarce else 0.12),
+        ("hollow", "bare"): is_article * (0.15 if is_scarce else 0.03),
+        ("unfilled",): is_article * 0.2 * bool(expected.get("citation_meta")),
+    }
+    return [changes for changes, likelihood in likelihoods.items() if chance.random() < likelihood]
+
+
+def _composed_forms(expected: Expected, chance: random.Random) -> list[Changes]:
+    if not is_paper(expected):
+        return [()]
+    return [chance.choice([(), (), ("untagged",)]), *chance.choice([[], [("bare",)], [("bare",)], [("bare", "nameless")]])]
+
+
+def _rendered_forms(expected: Expected, chance: random.Random) -> list[Changes]:
+    if not expected.get("styled"):
+        return chance.choice([[()], [("bare",)], []])
+    if expected["set"] == COMPOSED:
+        return [chance.choice([(), ("bare",)]), ("bare", "nameless", "no-h1")]
+    return [(), ("bare",), ("bare", "nameless"), ("bare", "nameless", "no-h1"), ("bare", "no-segmentation")]

@@ -6,36 +6,36 @@ that leaves out each fold, beside the one that is shipped, and those give the ou
 
 import gc
 import multiprocessing
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from tqdm import tqdm
 
+from scrapy_webextract.core.features.prelabels import LABELS
+from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.garbage import paused_collection
-from scrapy_webextract.core.label.attributes import block_attributes
-from scrapy_webextract.core.label.crf import Crf
-from scrapy_webextract.core.label.evidence import Evidence
-from scrapy_webextract.core.label.labelling import Labelling
-from scrapy_webextract.core.label.lexicon import LEAST_SITES, Lexicon, Usage
-from scrapy_webextract.core.label.model import Model, load_model
-from scrapy_webextract.core.label.prelabels import AFTER, BEFORE, BETWEEN, BODY
-from scrapy_webextract.core.label.trees import Trees, named_columns
-from scrapy_webextract.core.label.wording import read_wording, topic_of, topic_passages
-from scrapy_webextract.training.composing import COMPOSED
-from scrapy_webextract.training.examples import is_paper
+from scrapy_webextract.core.model.crf import Crf
+from scrapy_webextract.core.model.files import Model
+from scrapy_webextract.core.model.labelling import Labelling, Overview
+from scrapy_webextract.core.model.trees import Trees, named_columns
+from scrapy_webextract.core.options import Options
+from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
-from scrapy_webextract.training.rows import TASKS, Rows
+from scrapy_webextract.training.lexicon import LEAST_SITES, Usage, count_lexicon, thinned, usage_of
 from scrapy_webextract.training.samples import Sample
+from scrapy_webextract.training.tasks import SMOOTH, STAGES, Rows, Task
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
 _NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "unfilled"))
+_RUN_ENDS = 6  # blocks
+_GENRE_ROUNDS = 150
 _work: Callable[[Any], Any]
 
 
@@ -57,107 +57,135 @@ def _do(job: Any) -> Any:
         return _work(job)
 
 
-def train_crfs(samples: list[Sample], folder: Path) -> list[Sample]:
-    """Start a model for each fold in the folder. Returns the samples, settled."""
-    samples, lexicons = _settle(samples)
+class Training:
+    def __init__(self, samples: list[Sample]) -> None:
+        self.samples = samples
+        self.models: dict[int, Model] = {}
 
-    def describe(number: int) -> tuple[list[str], list[int]]:
-        sample = samples[number]
-        # A page with no article would teach the chain to find none on an unusual page.
-        if sample.expected["kind"] != "article" or not _NOT_FOR_CRF.isdisjoint(sample.changes):
-            return [], []
-        evidence = sample.evidence()
-        attributes = block_attributes(evidence, read_wording(evidence, lexicons[sample.fold]))
-        return ["\t".join(one) for one in attributes], sample.labels_of(evidence)
+    def run(self) -> None:
+        self.count_lexicons()
+        self.fit_genre()
+        self.fit_crfs()
+        for tasks in STAGES:
+            self.fit_trees(tasks)
 
-    sequences = []
-    attributes_of: dict[tuple[str, int], set[str]] = defaultdict(set)
-    described = in_parallel(describe, range(len(samples)), "Describing blocks")
-    for sample, (lines, labels) in zip(samples, described, strict=True):
-        attributes = [list(map(sys.intern, line.split("\t"))) for line in lines]
-        sequences.append((attributes, labels))
-        attributes_of[sample.site, sample.fold].update(*attributes)
+    def save(self, folder: Path) -> None:
+        for fold, model in self.models.items():
+            model.save(model_file(folder, fold))
 
-    def fit(fold: int) -> None:
-        sites = Counter(name for (_, own), names in attributes_of.items() if own != fold for name in names)
-        common = {name for name, count in sites.items() if count >= LEAST_SITES}
-        chosen = (
-            ([[name for name in one if name in common] for one in attributes], labels)
-            for sample, (attributes, labels) in zip(samples, sequences, strict=True)
-            if sample.fold != fold
-        )
-        Model(Crf(fit_crf(chosen, "lbfgs", c2=3, max_iterations=70)), lexicons[fold]).save(model_file(folder, fold))
+    def count_lexicons(self) -> None:
+        def settle(number: int) -> tuple[Sample, Usage]:
+            sample, evidence = self.samples[number].settled()
+            is_real = not (sample.changes or sample.is_composed)
+            return sample, usage_of(evidence, sample.labels_of(evidence), sample.expected) if is_real else {}
 
-    list(in_parallel(fit, [ALL, *FOLDS], "Fitting CRFs"))
-    return samples
+        settled = []
+        usages: dict[tuple[str, int], Usage] = defaultdict(lambda: defaultdict(set))
+        for sample, usage in in_parallel(settle, range(len(self.samples)), "Aligning labels"):
+            settled += [sample] * bool(sample.labels)
+            for way, words in usage.items():
+                usages[sample.site, sample.fold][way] |= words
+        self.samples = settled
+        untrained = Crf([], np.zeros((0, len(LABELS))), np.zeros((len(LABELS), len(LABELS))))
+        for fold in (ALL, *FOLDS):
+            lexicon = count_lexicon(usage for (_, own), usage in usages.items() if own != fold)
+            self.models[fold] = Model(lexicon, untrained, {}, [])
+
+    def fit_genre(self) -> None:
+        def rows(sample: Sample, model: Model) -> dict[str, Rows]:
+            if not _NOT_FOR_CRF.isdisjoint(sample.changes) and not sample.is_paper:
+                return {}
+            features = Overview(sample.evidence(), model.lexicon).genre
+            return {"paper": Rows([features], np.empty((1, 0), np.float32), [sample.is_paper], [1])}
+
+        self._fit(self._map(rows, "Describing pages"), {"paper": Task(lambda *_: None, _GENRE_ROUNDS, SMOOTH)})
+
+    def fit_crfs(self) -> None:
+        def describe(sample: Sample, model: Model) -> tuple[list[str], list[int]]:
+            # A page with no article would teach the chain to find none on an unusual page.
+            if not (sample.is_article and _NOT_FOR_CRF.isdisjoint(sample.changes)):
+                return [], []
+            overview = Overview(evidence := sample.evidence(), model.lexicon)
+            attributes = overview.attributes(overview.paper_probability(model) > 0.5).spelt_out()
+            labels = sample.labels_of(evidence)
+            chain = _shortened([p for p in overview.headline.rank.argsort().tolist() if labels[p] != UNKNOWN], labels)
+            return ["\t".join(attributes[position]) for position in chain], [labels[position] for position in chain]
+
+        chains = self._map(describe, "Describing blocks")
+        attributes_of: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for sample, (lines, _) in zip(self.samples, chains, strict=True):
+            attributes_of[sample.site, sample.fold].update("\t".join(lines).split("\t"))
+
+        def fit(fold: int) -> tuple[list[str], Any, Any]:
+            sites = Counter(name for (_, own), names in attributes_of.items() if own != fold for name in names)
+            is_common = {name for name, count in sites.items() if count >= LEAST_SITES}.__contains__
+            chosen = (
+                ([list(filter(is_common, line.split("\t"))) for line in lines], labels)
+                for sample, (lines, labels) in zip(self.samples, chains, strict=True)
+                if sample.fold != fold
+            )
+            crf = fit_crf(chosen, c2=4, max_iterations=60)
+            return crf.names, crf.weights, crf.transitions
+
+        for model, fitted in zip(self.models.values(), in_parallel(fit, list(self.models), "Fitting CRFs"), strict=True):
+            model.crf = Crf(*fitted)
+
+    def fit_trees(self, tasks: Mapping[str, Task]) -> None:
+        def rows(sample: Sample, model: Model) -> dict[str, Rows]:
+            reading = Reading(Labelling(sample.evidence(), model), Options())
+            return {name: found for name, task in tasks.items() if (found := task.rows(reading, sample))}
+
+        names = Labelling(self.samples[0].evidence(), self.models[ALL]).features.names
+        for model in self.models.values():
+            model.block_features = names
+        self._fit(self._map(rows, "Collecting rows"), tasks)
+
+    def _map(self, work: Callable[[Sample, Model], Result], description: str) -> list[Result]:
+        """Each sample is read by the model that leaves out its fold."""
+        for_composed = {
+            fold: Model(thinned(model.lexicon), model.crf, model.trees, model.block_features)
+            for fold, model in self.models.items()
+        }
+
+        def do(number: int) -> Result:
+            sample = self.samples[number]
+            return work(sample, (for_composed if sample.is_composed else self.models)[sample.fold])
+
+        return list(in_parallel(do, range(len(self.samples)), description))
+
+    def _fit(self, collected: list[dict[str, Rows]], tasks: Mapping[str, Task]) -> None:
+        tables = {
+            name: Table([(sample, rows[name]) for sample, rows in zip(self.samples, collected, strict=True) if name in rows])
+            for name in tasks
+        }
+
+        def fit(name: str) -> list[tuple[Any, ...]]:
+            fitted = tables[name].fit(list(self.models), tasks[name])
+            return [(one.names, one.columns, one.thresholds, one.ruled_out, one.leaves) for one in fitted]
+
+        largest_first = sorted(tables, key=lambda name: -tables[name].matrix.size * tasks[name].rounds)
+        for name, fitted in zip(largest_first, in_parallel(fit, largest_first, "Fitting trees"), strict=True):
+            for model, arrays in zip(self.models.values(), fitted, strict=True):
+                model.trees[name] = Trees(*arrays)
 
 
-def _settle(samples: list[Sample]) -> tuple[list[Sample], dict[int, Lexicon]]:
-    def settle(number: int) -> tuple[Sample, Usage]:
-        sample, evidence = samples[number].settled()
-        return sample, Usage() if sample.changes or COMPOSED in sample.site else _usage(sample, evidence)
-
-    settled = []
-    usages: dict[tuple[str, int], Usage] = defaultdict(Usage)
-    for sample, usage in in_parallel(settle, range(len(samples)), "Aligning labels"):
-        settled.append(sample)
-        usages[sample.site, sample.fold].merge(usage)
-    return settled, {
-        fold: Lexicon.count([one for (_, own), one in usages.items() if own != fold]) for fold in (ALL, *FOLDS)
-    }
+def _shortened(chain: list[int], labels: list[int]) -> list[int]:
+    """The middle of a long run of one label teaches little, and would take most of the time."""
+    runs = (list(run) for _, run in groupby(chain, labels.__getitem__))
+    return [p for run in runs for n, p in enumerate(run) if min(n, len(run) - n) < _RUN_ENDS or not n % 3]
 
 
-def _usage(sample: Sample, evidence: Evidence) -> Usage:
-    usage, expected = Usage(), sample.expected
-    usage.add(evidence.page, expected.get("author") or ())
-    for clue, label in zip(evidence.clues, sample.labels_of(evidence), strict=True):
-        if label in (BEFORE, BETWEEN, AFTER, BODY) and len(clue.block.text) > 20 > clue.block.link_length:
-            usage.sides["wording"][label == BODY].update(clue.words[:30])
-            usage.sides["naming"][label == BODY].update(clue.place.words, clue.place.outer_words)
-    usage.sides["topic"][is_paper(expected)].update(topic_of(topic_passages(evidence.clues)))
-    return usage
+class Table:
+    """The rows of one task, from all pages."""
 
-
-def train_trees(samples: list[Sample], folder: Path, names: Sequence[str]) -> None:
-    """Add the trees of these tasks to every model in the folder."""
-    models = {fold: load_model(str(model_file(folder, fold))) for fold in (ALL, *FOLDS)}
-
-    def collect(number: int) -> dict[str, Rows]:
-        sample = samples[number]
-        evidence = sample.evidence()
-        if not evidence.clues:
-            return {}
-        labelling = Labelling(evidence, models[sample.fold])
-        return {name: rows for name in names if (rows := TASKS[name].rows(labelling, sample)) and rows.right}
-
-    collected = list(in_parallel(collect, range(len(samples)), "Collecting rows"))
-    tables = {
-        name: _Table([(s, rows[name]) for s, rows in zip(samples, collected, strict=True) if name in rows])
-        for name in names
-    }
-    jobs = [(name, fold) for name in names for fold in models]
-    for (name, fold), trees in zip(
-        jobs, in_parallel(lambda job: tables[job[0]].fit(*job), jobs, "Fitting trees"), strict=True
-    ):
-        models[fold].trees[name] = trees
-    for fold, model in models.items():
-        model.save(model_file(folder, fold))
-
-
-class _Table:
     def __init__(self, parts: list[tuple[Sample, Rows]]) -> None:
         self.names = sorted({name for _, rows in parts for features in rows.features for name in features})
         column_of = {name: column for column, name in enumerate(self.names)}
-        self.matrix = np.vstack(
-            [np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts]
-        )
-        self.right = np.concatenate([rows.right for _, rows in parts]).astype(np.float32)
-        self.weights = np.concatenate([sample.weight * np.array(rows.weights) for sample, rows in parts]).astype(
-            np.float32
-        )
-        self.folds = np.concatenate([[sample.fold] * len(rows.right) for sample, rows in parts])
+        self.matrix = np.vstack([np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts])
+        self.right = np.array([right for _, rows in parts for right in rows.right], np.float32)
+        self.weights = np.array([sample.weight * one for sample, rows in parts for one in rows.weights], np.float32)
+        self.folds = np.array([sample.fold for sample, rows in parts for _ in rows.right])
 
-    def fit(self, name: str, fold: int) -> Trees:
-        chosen = self.folds != fold
-        rows, right, weights, task = self.matrix[chosen], self.right[chosen], self.weights[chosen], TASKS[name]
-        return fit_trees(self.names, rows, right, weights, task.rounds, **task.settings)
+    def fit(self, left_out: list[int], task: Task) -> list[Trees]:
+        subsets = [np.flatnonzero(self.folds != fold) for fold in left_out]
+        return fit_trees(self.names, self.matrix, self.right, self.weights, subsets, task.rounds, **task.settings)

@@ -1,7 +1,8 @@
 """Other forms of a labelled page, so that the model leans on no single kind of evidence.
 
 The changes, by name:
-- bare: no metadata. nameless: no class names or landmarks. no-h1: some other element stands for it.
+- bare: no metadata. untagged: none of the scholarly kind.
+- nameless: no class names or landmarks. no-h1: some other element stands for it.
 - no-author, no-date, no-abstract: that field is gone. small: little is left but the article. hollow: it is gone.
 - unfilled: the article is gone, as before scripts have run, but its metadata is there.
 - no-layout, no-segmentation, no-structure, no-prelabels: that evidence is not gathered.
@@ -11,8 +12,12 @@ import random
 from bisect import bisect_left
 from collections.abc import Collection
 
-from scrapy_webextract.core.label.evidence import Evidence, gather_evidence
-from scrapy_webextract.core.label.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.metadata import Metadata
+from scrapy_webextract.core.metadata.names import SCHOLARLY_PREFIXES
+from scrapy_webextract.core.page.elements import CapturedElement
+from scrapy_webextract.core.fields.citation.locator import page_range
+from scrapy_webextract.core.features.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Page, build_page
 from scrapy_webextract.core.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
@@ -26,8 +31,10 @@ _REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "small", "hollow",
 
 def plan_changes(example: Example, changes: Collection[str]) -> tuple[set[int], Expected]:
     """The indices of the blocks that the changes remove, and what is to be expected of the rest."""
-    expected = dict(example.expected)
-    if "bare" in changes:
+    expected = example.expected | {"paper": is_paper(example.expected)}
+    if expected["paper"] and expected["kind"] == "article" and "work_type" not in example.expected:
+        expected = _as_tagged(Metadata(build_page(example.document()))) | expected
+    if "bare" in changes or "untagged" in changes:
         for name in set(_FIELDS) - set(expected.get("visible", _FIELDS)):
             if expected.get(name):
                 del expected[name]
@@ -37,10 +44,23 @@ def plan_changes(example: Example, changes: Collection[str]) -> tuple[set[int], 
     return _unwanted(evidence, expected, changes, random.Random(expected["id"])), expected
 
 
+def _as_tagged(metadata: Metadata) -> Expected:
+    """A citation that nobody labelled is taken from the page's tags, to teach pages that lack them."""
+    tagged = {name: metadata.claims(name).get("citation", [""])[0] for name in ("journal", "volume", "issue", "pages")}
+    tagged["pages"] = page_range(tagged["pages"], metadata.claimed("last_page")) or ""
+    if not metadata.claims("meeting") and tagged["journal"]:
+        tagged["work_type"] = "journal-article"
+    return {name: value for name, value in tagged.items() if value}
+
+
 def varied(example: Example, changes: Collection[str], gone: set[int]) -> Evidence:
     page = build_page(example.document())
     if "bare" in changes:
-        page.metas, page.scripts, page.title = [], [], ""
+        page.metas, page.scripts, page.title = [one for one in page.metas if one[0].tag != "meta"], [], ""
+        page.properties = [one for one in page.properties if one[0].tag != "meta"]
+    if "untagged" in changes:
+        prefixes = (*SCHOLARLY_PREFIXES, "dc", "bepress")
+        page.metas, page.scripts = [one for one in page.metas if not one[0].get("name").lower().startswith(prefixes)], []
     if "no-date" in changes:
         page.url = None
     if "no-layout" in changes:
@@ -59,16 +79,16 @@ def varied(example: Example, changes: Collection[str], gone: set[int]) -> Eviden
                 block.within &= ~HEADING
     if "nameless" in changes:
         for node in page.nodes:
-            node._attrs = {name: value for name, value in node.attrs.items() if name == "href"}
+            node.classes, node.element = "", CapturedElement(node.tag, {"href": node.get("href")})
         for block in page.blocks:
             block.within &= ~(ARTICLE | MAIN | NAV | HEADER | FOOTER | ASIDE)
     without = next((part for part in ("segmentation", "structure", "prelabels") if f"no-{part}" in changes), None)
-    return gather_evidence(page, Options(), without)
+    return Evidence(page, Options(), without)
 
 
 def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], chance: random.Random) -> set[int]:
     """The indices of the blocks to remove. `expected` is changed to match."""
-    labels = dict(zip((clue.block.index for clue in evidence.clues), align(evidence, expected), strict=True))
+    labels = dict(zip((seen.block.index for seen in evidence.seen), align(evidence, expected), strict=True))
     blocks = evidence.page.blocks
 
     def labelled(*wanted: int) -> list[int]:
@@ -95,11 +115,11 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
         text = " ".join(tokens(expected["abstract"]))
         gone.update(
             labelled(ABSTRACT),
-            (c.block.index for c in evidence.clues if len(c.words) > 8 and " ".join(c.words[2:9]) in text),
+            (c.block.index for c in evidence.seen if len(c.words) > 8 and " ".join(c.words[2:9]) in text),
         )
         expected["abstract"] = None
     if "small" in changes:
-        body = labelled(BODY)[: chance.choice((0, 3, 6) if is_paper(expected) else (2, 3, 4, 6))]
+        body = labelled(BODY)[: chance.choice((0, 3, 6) if expected["paper"] else (2, 3, 4, 6))]
         others = [b.index for b in blocks if len(b.text) < 60 and labels.get(b.index) not in (BODY, UNKNOWN, BETWEEN)]
         abstract = labelled(ABSTRACT)
         kept = {
@@ -111,6 +131,8 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
         }
         kept.update(index - 1 for index in (*abstract[:1], *labelled(DATE)) if len(blocks[index - 1].text) < 20)
         gone.update(set(range(len(blocks))) - kept)
+        for name in ("journal", "volume", "issue", "pages", "work_type"):
+            expected.pop(name, None)
         expected["body"] = "\n\n".join(blocks[index].text for index in body) or None
     if "hollow" in changes or "unfilled" in changes:
         article = labelled(TITLE, ABSTRACT, BODY)
@@ -120,7 +142,8 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
         if "unfilled" in changes:
             expected["body"] = None
             return gone
-        expected.clear()
+        for name in expected.keys() - {"paper"}:
+            del expected[name]
         expected["kind"] = "other"
     for name, label in (("title", TITLE), ("author", BYLINE), ("date", DATE)):
         if expected.get(name) and not gone.isdisjoint(labelled(label)):
@@ -136,4 +159,4 @@ def _remove(page: Page, gone: set[int]) -> None:
     for node in page.nodes:
         node.start, node.end = bisect_left(kept, node.start), bisect_left(kept, node.end)
     page.images = [(node, bisect_left(kept, index)) for node, index in page.images if index not in gone]
-    page.links, page.inputs = [], []
+    page.links, page.inputs, page.properties = [], [], []

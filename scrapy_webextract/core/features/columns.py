@@ -26,7 +26,7 @@ _MEASURES: Final = (
 WITHIN: Final = {
     name: getattr(model, name.upper())
     for name in """link bold italic code pre heading list table quote figure caption button form nav header footer
-    aside article main dialog time small hidden""".split()  # noqa: SIM905
+    aside article main dialog time small hidden formula note""".split()  # noqa: SIM905
 }
 # Sets of bits, each with the names of its bits.
 BIT_SETS: Final[dict[str, dict[str, int]]] = {

@@ -56,6 +56,7 @@ class Model:
             "leanings": self.lexicon.leanings,
         }
         arrays = {f"{name}/{array}": getattr(trees, array) for name, trees in self.trees.items() for array in ARRAYS}
+        arrays |= {f"{name}/columns": trees.columns.astype(np.int16) for name, trees in self.trees.items()}
         arrays |= {"weights": self.crf.weights, "transitions": self.crf.transitions}
         write_archive(path, manifest, arrays | {"entries": np.array(list(self.lexicon.entries.values()), np.int32)})
 

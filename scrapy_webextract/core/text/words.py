@@ -45,6 +45,11 @@ def _rank(file: Path) -> tuple[int, str]:
     return _FIRST.index(file.stem) if file.stem in _FIRST else len(_FIRST), file.name
 
 
+def any_of(name: str, key: str) -> str:
+    """A regular expression for the phrases of one list, longest first."""
+    return "(?:" + "|".join([re.escape(phrase) for phrase in sorted(table(name)[key], key=len, reverse=True)]) + ")"
+
+
 class Phrases:
     """Tells which lists of a table have a phrase in a text. Each list is one bit: `phrases["abstract"]`."""
 

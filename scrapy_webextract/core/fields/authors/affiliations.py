@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from scrapy_webextract.core.article import AuthorDetails
-from scrapy_webextract.core.fields.citation.orcid import owners
-from scrapy_webextract.core.fields.citation.surroundings import Surroundings
-from scrapy_webextract.core.fields.citation.vocabulary import CITING, label
+from scrapy_webextract.core.features.genre import CITING
+from scrapy_webextract.core.fields.authors.orcid import owners
+from scrapy_webextract.core.fields.surroundings import Surroundings
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import SUP
 from scrapy_webextract.core.text import plain, tokens
 from scrapy_webextract.core.text.identifiers import find_orcid
-from scrapy_webextract.core.text.words import CUES
+from scrapy_webextract.core.text.words import CUES, words
 
 _FARTHEST_NAME = 3000  # characters from one name to the next
 _LEGEND_BLOCKS = 30
@@ -31,6 +31,8 @@ _LEGEND_MARK = re.compile(
     re.M,
 )
 _CONTACT = re.compile(r"[.,;]? ?\(?(?:[Ee]-?mail\b|Electronic address|\S{1,60}@)")
+_HEADINGS = ("affiliation", "author information", "author details")
+_LABEL = re.compile(r"[\[【]?([^:：】\t]{2,24})[:：】\t]\s*|From the ")
 _INSTITUTION, _EMPLOYER, _NOT_EMPLOYER = CUES["affiliation"], CITING["employer"], CITING["not_employer"]
 
 
@@ -66,12 +68,12 @@ class _Place(NamedTuple):
     end: int
 
 
-def add_shown_details(authors: list[AuthorDetails], around: Surroundings) -> None:
-    first = min((index for index in around.byline if index > around.anchor - 5), default=around.anchor + 1)
+def add_shown_details(authors: list[AuthorDetails], shown_at: list[int], around: Surroundings) -> None:
+    first = min((index for index in shown_at if index > around.anchor - 5), default=around.anchor + 1)
     stop = max(around.head_end, first) + _LEGEND_BLOCKS + len(authors)
     lacks_affiliations = not any(author["affiliations"] for author in authors)
     nearby = [] if any(author["orcid"] for author in authors) else around.links(first, stop)
-    links = [node for node, _ in nearby if "orcid.org/0" in node.attrs.get("href", "")]
+    links = [node for node, _ in nearby if "orcid.org/0" in node.get("href")]
     if not (authors and (lacks_affiliations or links)):
         return
     stop = min(stop, around.references_start)
@@ -85,7 +87,7 @@ def add_shown_details(authors: list[AuthorDetails], around: Surroundings) -> Non
     for author, link in owners(
         links, [(spread.node_at(place.start), place.author) for place in byline + again]
     ).items():
-        authors[author]["orcid"] = authors[author]["orcid"] or find_orcid(link.attrs["href"])
+        authors[author]["orcid"] = authors[author]["orcid"] or find_orcid(link.get("href"))
     if lacks_affiliations:
         for author, affiliations in _affiliations(byline, again, spread.text, authors, around).items():
             authors[author]["affiliations"] = list(dict.fromkeys(affiliations))
@@ -100,7 +102,7 @@ def _affiliations(
     found = _beside_names(byline, text, authors, again[0].start if again else len(text))
     if len(found) < len(again):
         found = max(found, _beside_names(again, text, authors, len(text)), key=len)
-    for heading in () if found else around.containing("affiliation", "author information", "author details", limit=15):
+    for heading in [] if found else [one for phrase in _HEADINGS for one in around.containing(phrase, 8)]:
         if len(heading.text) < 40 and heading.index > around.anchor and not heading.link_length:
             following = around.blocks[heading.index : heading.index + _LEGEND_BLOCKS]
             section = _Spread(b for b in following if len(b.text) < 600).text
@@ -199,13 +201,13 @@ def _affiliation(line: str, expected: bool = False) -> str | None:
     if not 8 <= len(line) + 4 * (not line.isascii()) <= _LONGEST_AFFILIATION:
         return None
     line = line.lstrip(" ,;^*†‡([0123456789")
-    if labelled := label("affiliation").match(line):
+    if (labelled := _LABEL.match(line)) and (not labelled[1] or labelled[1].lower() in words("labels", "affiliation")):
         line, expected = line[labelled.end() :], "," in line
     line = _CONTACT.split(line, maxsplit=1)[0].removesuffix(" and").strip(" ,;.；^")
     line = line.rstrip(")") if line.count(")") > line.count("(") else line
-    words = tokens(line)
-    cues = CITING.within(words)
-    is_named = (expected and "," in line) or cues & _EMPLOYER or CUES.within(words) & _INSTITUTION
+    said = tokens(line)
+    cues = CITING.within(said)
+    is_named = (expected and "," in line) or cues & _EMPLOYER or CUES.within(said) & _INSTITUTION
     runs_on = line.partition("(")[0].count(")")  # into the next author's entry
-    is_sentence = runs_on or cues & _NOT_EMPLOYER or line[:1].islower() or "affiliations" in words or "©" in line
-    return line.replace("^", "") if is_named and len(words) > 1 and not is_sentence else None
+    is_sentence = runs_on or cues & _NOT_EMPLOYER or line[:1].islower() or "affiliations" in said or "©" in line
+    return line.replace("^", "") if is_named and len(said) > 1 and not is_sentence else None

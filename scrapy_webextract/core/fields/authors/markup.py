@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from scrapy_webextract.core.label.hints import HINTS, names_of, read_names
+from scrapy_webextract.core.features.hints import HINTS, naming_of
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK, SUB, SUP
 from scrapy_webextract.core.text import tokens
@@ -54,11 +54,11 @@ def link_of(node: Node) -> Node | None:
 
 
 def _is_apart(node: Node) -> bool:
-    return node.holder is not node and bool(node.attrs and read_names(names_of(node))[0] & _APART)
+    return node.holder is not node and bool(naming_of(node).hints & _APART)
 
 
 def _is_name_part(node: Node) -> bool:
-    return not words("names", "part_classes").isdisjoint(read_names(names_of(node))[1])
+    return not words("names", "part_classes").isdisjoint(naming_of(node).words)
 
 
 def _is_edge(before: Node, after: Node, words_before: int, words_after: list[str]) -> bool:
@@ -71,7 +71,7 @@ def _is_edge(before: Node, after: Node, words_before: int, words_after: list[str
     if len(words_after[0]) > 1 and has_cjk(words_after[0]):
         return (
             before.parent is not after.parent
-            or before.attrs.get("class") == after.attrs.get("class")
+            or before.classes == after.classes
             or words_before > 1
         )
     # Given and family name often have a span each, so spans part names only if both sides could stand alone.

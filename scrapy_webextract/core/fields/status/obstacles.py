@@ -28,7 +28,7 @@ def obstacle(page: Page, is_signed: bool) -> tuple[Status, str] | None:
     said = (
         _found([block.text[:300] for block in prose if not block.link_length][:30]) if length < 4 * _LITTLE_TEXT else 0
     )
-    has_password = any(node.attrs.get("type") == "password" for node, _ in page.inputs)
+    has_password = any(node.get("type") == "password" for node, _ in page.inputs)
     if (announced | said) & STATUS_WORDS["blocked"]:
         return "blocked", "The page is a bot check, or a login or consent wall."
     if announced & STATUS_WORDS["login"] and has_password and length < 4 * _LITTLE_TEXT:

@@ -1,0 +1,97 @@
+"""Counting the lexicon: by how many sites use each word, and how."""
+
+import re
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from math import log
+from pkgutil import iter_modules
+
+from scrapy_webextract.core.features import lexicon
+from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words
+from scrapy_webextract.core.features.prelabels import AFTER, BEFORE, BETWEEN, BODY
+from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.names import name_parts
+from scrapy_webextract.training.examples import Expected
+
+Usage = dict[str, set[str]]  # a way to use words -> those that one site uses so
+
+LEAST_SITES = 6  # what fewer sites use would only help to remember them
+_LEAST_SITES_OF_A_NAME = 2
+_COMMONEST = 7  # of the spread
+_SLIGHT = 3  # tenths of the log of the odds
+_PRIOR = 4  # sites
+_BESIDE_AN_INITIAL = re.compile(r"\b[A-Z]\. ([A-ZÀ-Þ][a-zß-ÿ]{1,20})\b|\b([A-ZÀ-Þ][a-zß-ÿ]{1,20}),? [A-Z]{1,2}[.,]")
+
+
+def usage_of(evidence: Evidence, labels: list[int], expected: Expected) -> Usage:
+    usage: Usage = defaultdict(set)
+    text = " ".join(block.text[:400] for block in evidence.page.blocks[:800])
+    names = [*(expected.get("author") or ()), *map("".join, _BESIDE_AN_INITIAL.findall(text))]
+    usage["anyhow"].update(tokens(text))
+    usage["in lower case"].update(word for word in text.split() if word.islower())
+    usage["as a name"].update(tokens(" ".join(names)))
+    for seen, label in zip(evidence.seen, labels, strict=True):
+        if label in (BEFORE, BETWEEN, AFTER, BODY) and seen.length > 20 > seen.block.link_length:
+            usage[f"wording {label == BODY}"].update(seen.words[:30])
+            usage[f"naming {label == BODY}"].update(seen.place.words, seen.place.outer_words)
+    usage[f"topic {expected['paper']}"].update(Topic(evidence.seen).words)
+    usage[f"frame {expected['paper']}"].update(frame_words(evidence))
+    return usage
+
+
+def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for usage in sites:
+        for way, words in usage.items():
+            counts[way].update(words)
+    entries = {}
+    for word in sorted(counts["anyhow"].keys() | listed_names()):
+        anyhow, in_lower_case, as_a_name = (counts[way][word] for way in ("anyhow", "in lower case", "as a name"))
+        is_listed = word in listed_names() and in_lower_case <= 0.2 * anyhow
+        is_name = is_listed or as_a_name >= max(_LEAST_SITES_OF_A_NAME, 0.08 * anyhow, 0.7 * in_lower_case)
+        if (is_name or anyhow >= LEAST_SITES) and len(word) > 1 and word.isalpha():
+            entries[word] = _entry(is_name, anyhow, in_lower_case)
+    for word, leaning in _leanings(counts, "wording").items():
+        entries[word] = entries.get(word, 0) | leaning << lexicon.TOWARDS_BODY
+    return Lexicon(entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame")})
+
+
+def thinned(whole: Lexicon) -> Lexicon:
+    """For composed pages, whose names all come from the lists: a real page's are often unknown."""
+    known = {word: entry for word, entry in whole.entries.items() if entry != lexicon.NAME or zlib.crc32(word.encode()) % 2}
+    return Lexicon(known, whole.leanings)
+
+
+@cache
+def listed_names() -> frozenset[str]:
+    """The given and family names that Faker lists for all its locales, with and without their accents."""
+    people = import_module("faker.providers.person")
+    names: set[str] = set()
+    for locale in iter_modules(people.__path__):
+        for attribute, listed in vars(import_module(f"{people.__name__}.{locale.name}").Provider).items():
+            if re.search("(first|last|middle)_.*names", attribute) and isinstance(listed, Iterable):
+                names.update(name for name in listed if isinstance(name, str))
+    text = " ".join(names)
+    return frozenset(word for word in (*tokens(text), *name_parts(text)) if len(word) > 2)
+
+
+def _entry(is_name: bool, sites: int, in_lower_case: int) -> int:
+    spread, lower_case = min((sites // LEAST_SITES).bit_length(), 9), min(9 * in_lower_case // (sites or 1), 9)
+    flags = lexicon.NAME if is_name else lexicon.ORDINARY * (lower_case > 1) | lexicon.COMMONEST * (spread >= _COMMONEST)
+    return flags | spread << lexicon.SPREAD | lower_case << lexicon.LOWER_CASE
+
+
+def _leanings(counts: dict[str, Counter[str]], name: str) -> dict[str, int]:
+    against, for_it = counts[f"{name} False"], counts[f"{name} True"]
+    usual = (for_it.total() + 1) / (for_it.total() + against.total() + 2)
+    leanings = {}
+    for word, count in sorted((against + for_it).items()):
+        share = (for_it[word] + _PRIOR * usual) / (count + _PRIOR)
+        leaning = round(10 * log(share / (1 - share) * (1 - usual) / usual))
+        if max(against[word], for_it[word]) >= LEAST_SITES and abs(leaning) >= _SLIGHT:
+            leanings[word] = leaning
+    return leanings
