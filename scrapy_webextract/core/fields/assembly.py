@@ -5,7 +5,7 @@ from typing import Final
 from scrapy_webextract.core.article import MAIN_FIELDS, Article
 from scrapy_webextract.core.fields.abstract import read_abstract
 from scrapy_webextract.core.fields.authors import read_author_details, read_authors
-from scrapy_webextract.core.fields.whole import read_whole
+from scrapy_webextract.core.fields.body.reader import read_whole
 from scrapy_webextract.core.fields.citation.identifiers import read_doi, read_standard_numbers
 from scrapy_webextract.core.fields.citation.journal import read_journal
 from scrapy_webextract.core.fields.citation.keywords import read_keywords

@@ -6,16 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scrapy_webextract.core.article import AuthorDetails
+from scrapy_webextract.core.metadata.names import AFFILIATION_TAGS, AUTHOR_TAG, ORCID_TAG
 from scrapy_webextract.core.metadata import Metadata, clean, texts
 from scrapy_webextract.core.text.identifiers import find_orcid
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person, split_name
 
-_NAME_TAGS = ("citation_author", "bepress_citation_author")
-_AFFILIATION_TAGS = (
-    "citation_author_institution",
-    "citation_author_affiliation",
-    "bepress_citation_author_institution",
-)
 _MOST_NAMESAKES = 20
 
 
@@ -51,12 +46,12 @@ def describe_authors(names: list[str], metadata: Metadata, language: str, in_scr
 def _tagged(metadata: Metadata) -> list[Person]:
     people: list[Person] = []
     for name, content in metadata.pairs:
-        if name in _NAME_TAGS:
+        if name == AUTHOR_TAG:
             family, comma, _ = (written := clean(content)).partition(",")
             people.append(Person(written, family.strip() if comma else ""))
-        elif people and name in _AFFILIATION_TAGS and (affiliation := clean(content).strip(" ,;")):
+        elif people and name in AFFILIATION_TAGS and (affiliation := clean(content).strip(" ,;")):
             people[-1].affiliations.append(re.sub(r"^(?:\d{1,2}|[a-z]) ?(?=[A-Z][a-z])", "", affiliation))
-        elif people and name == "citation_author_orcid":
+        elif people and name == ORCID_TAG:
             people[-1].orcid = find_orcid(content)
     # Institutions that all follow the last author are the whole paper's, in no known order.
     if len(people) > 2 and len(people[-1].affiliations) > 1 and not any(person.affiliations for person in people[:-1]):
