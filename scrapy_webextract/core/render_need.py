@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.extraction import Analysis
-from scrapy_webextract.core.fields.authors.markup import UNFINISHED, promises_more_authors
 from scrapy_webextract.core.features.hints import HINTS, Naming, names_of, naming_of
+from scrapy_webextract.core.fields.authors.markup import UNFINISHED, promises_more_authors
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.model import ARTICLE, ASIDE, DIALOG, FOOTER, HEADER, HIDDEN, MAIN, NAV
 from scrapy_webextract.core.text import squeezed, tokens

@@ -5,7 +5,17 @@ from collections import Counter
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.hints import HINTS, hint_bits
 from scrapy_webextract.core.features.observations import SHORT, Observation
-from scrapy_webextract.core.features.prelabels import ABSTRACT, AFTER, BEFORE, BETWEEN, BODY, BYLINE, DATE, FIGURE, TITLE
+from scrapy_webextract.core.features.prelabels import (
+    ABSTRACT,
+    AFTER,
+    BEFORE,
+    BETWEEN,
+    BODY,
+    BYLINE,
+    DATE,
+    FIGURE,
+    TITLE,
+)
 from scrapy_webextract.core.fields.authors.names import byline_of
 from scrapy_webextract.core.page import model as flags
 from scrapy_webextract.core.page.model import HEADING, HIDDEN, NAV
@@ -51,7 +61,8 @@ def _passage(labels: Labels, text: str | None, label: int) -> None:
     shares = {p: own for p, own in shares.items() if (own & left).total() >= 0.5 * own.total()}
     kin = Counter(seen[p].place.path for p in shares if label == BODY)
     for position in sorted(
-        shares, key=lambda p: (seen[p].within & (HIDDEN | NAV) > 0, -kin[seen[p].place.path], -len(labels.words[p]) // 10)
+        shares,
+        key=lambda p: (seen[p].within & (HIDDEN | NAV) > 0, -kin[seen[p].place.path], -len(labels.words[p]) // 10),
     ):
         if (shares[position] & left).total() >= 0.5 * shares[position].total():
             left.subtract(shares[position])
@@ -88,7 +99,9 @@ def _snippets(labels: Labels) -> None:
         labels.unwanted.update(p for p, one in enumerate(seen) if snippet in one.block.text)
     for snippet in map(plain, labels.expected.get("with", ())):
         if hits := [p for p, one in enumerate(seen) if snippet in one.block.text]:
-            wanted.append(min(hits, key=lambda p: (seen[p].within & (HIDDEN | NAV) > 0, seen[p].block.link_length > 20)))
+            wanted.append(
+                min(hits, key=lambda p: (seen[p].within & (HIDDEN | NAV) > 0, seen[p].block.link_length > 20))
+            )
     paths, parents = {seen[p].place.path for p in wanted}, {seen[p].block.node.parent for p in wanted}
     for position, one in enumerate(seen[: max(wanted, default=-1) + 1]):
         is_kin, is_sibling = one.place.path in paths, one.block.node.parent in parents

@@ -20,8 +20,12 @@ def is_paper(gold: Expected) -> bool:
     if "work_type" in gold:
         return bool(gold["work_type"] != "web-article")
     if gold["kind"] != "article":
-        return bool("lang" in gold or gold["set"] == "composed")  # the sets that name a language hold journals' other pages
-    return "citation_meta" in gold or gold.get("genre") == "journal" or bool(gold.get("abstract") and "lead" not in gold)
+        return bool(
+            "lang" in gold or gold["set"] == "composed"
+        )  # the sets that name a language hold journals' other pages
+    return (
+        "citation_meta" in gold or gold.get("genre") == "journal" or bool(gold.get("abstract") and "lead" not in gold)
+    )
 
 
 @dataclass(frozen=True)

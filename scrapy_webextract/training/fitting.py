@@ -35,7 +35,13 @@ def fit_crf(chains: Iterable[Chain], **parameters: float) -> Crf:
 
 
 def fit_trees(
-    names: list[str], rows: Column, right: Column, weights: Column, subsets: list[Column], rounds: int, **settings: float
+    names: list[str],
+    rows: Column,
+    right: Column,
+    weights: Column,
+    subsets: list[Column],
+    rounds: int,
+    **settings: float,
 ) -> list[Trees]:
     """A set of trees for each subset of the rows."""
     import lightgbm  # only the shipped model's training needs it

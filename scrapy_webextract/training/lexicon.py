@@ -62,7 +62,9 @@ def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
 
 def thinned(whole: Lexicon) -> Lexicon:
     """For composed pages, whose names all come from the lists: a real page's are often unknown."""
-    known = {word: entry for word, entry in whole.entries.items() if entry != lexicon.NAME or zlib.crc32(word.encode()) % 2}
+    known = {
+        word: entry for word, entry in whole.entries.items() if entry != lexicon.NAME or zlib.crc32(word.encode()) % 2
+    }
     return Lexicon(known, whole.leanings)
 
 
@@ -81,7 +83,9 @@ def listed_names() -> frozenset[str]:
 
 def _entry(is_name: bool, sites: int, in_lower_case: int) -> int:
     spread, lower_case = min((sites // LEAST_SITES).bit_length(), 9), min(9 * in_lower_case // (sites or 1), 9)
-    flags = lexicon.NAME if is_name else lexicon.ORDINARY * (lower_case > 1) | lexicon.COMMONEST * (spread >= _COMMONEST)
+    flags = (
+        lexicon.NAME if is_name else lexicon.ORDINARY * (lower_case > 1) | lexicon.COMMONEST * (spread >= _COMMONEST)
+    )
     return flags | spread << lexicon.SPREAD | lower_case << lexicon.LOWER_CASE
 
 

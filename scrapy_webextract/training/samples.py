@@ -42,6 +42,10 @@ class Sample:
         return bool(self.example.expected["set"] == COMPOSED)
 
     @property
+    def is_rendered(self) -> bool:
+        return self.example.file.name.endswith(SUFFIX)
+
+    @property
     def is_article(self) -> bool:
         return bool(self.expected["kind"] == "article")
 
@@ -58,6 +62,8 @@ class Sample:
 
     def settled(self) -> tuple[Self, Evidence]:
         """This sample with its labels, which cost as much to find as the page does to extract."""
+        if self.labels:
+            return self, self.evidence()
         sample = self.planned()
         evidence = sample.evidence()
         indices = [seen.block.index for seen in evidence.seen]
@@ -114,7 +120,8 @@ def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
         ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3)): 0.4 if is_scarce else 0.08,
         ("bare", "no-h1"): 0.4 if "visible" in expected else 0.2 * is_scarce,
         ("bare", *lacking): is_article * (0.6 if is_scarce else 0.25),
-        ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7]): is_article * (0.3 if is_scarce else 0.12),
+        ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7]): is_article
+        * (0.3 if is_scarce else 0.12),
         ("hollow", "bare"): is_article * (0.15 if is_scarce else 0.03),
         ("unfilled",): is_article * 0.2 * bool(expected.get("citation_meta")),
     }
@@ -124,7 +131,10 @@ def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
 def _composed_forms(expected: Expected, chance: random.Random) -> list[Changes]:
     if not is_paper(expected):
         return [()]
-    return [chance.choice([(), (), ("untagged",)]), *chance.choice([[], [("bare",)], [("bare",)], [("bare", "nameless")]])]
+    return [
+        chance.choice([(), (), ("untagged",)]),
+        *chance.choice([[], [("bare",)], [("bare",)], [("bare", "nameless")]]),
+    ]
 
 
 def _rendered_forms(expected: Expected, chance: random.Random) -> list[Changes]:

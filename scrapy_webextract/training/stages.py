@@ -6,6 +6,7 @@ that leaves out each fold, beside the one that is shipped, and those give the ou
 
 import gc
 import multiprocessing
+import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -36,6 +37,8 @@ ALL = -1  # the model that leaves out no fold
 _NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "unfilled"))
 _RUN_ENDS = 6  # blocks
 _GENRE_ROUNDS = 150
+_GENRE_ERRORS = 0.03  # the share of pages that the CRF is shown with the wrong genre
+_Chain = tuple[list[str], list[int]]  # for each block its attributes, parted by tabs, and its label
 _work: Callable[[Any], Any]
 
 
@@ -64,8 +67,7 @@ class Training:
 
     def run(self) -> None:
         self.count_lexicons()
-        self.fit_genre()
-        self.fit_crfs()
+        self.fit_genre_and_crfs()
         for tasks in STAGES:
             self.fit_trees(tasks)
 
@@ -74,44 +76,36 @@ class Training:
             model.save(model_file(folder, fold))
 
     def count_lexicons(self) -> None:
-        def settle(number: int) -> tuple[Sample, Usage]:
-            sample, evidence = self.samples[number].settled()
-            is_real = not (sample.changes or sample.is_composed)
-            return sample, usage_of(evidence, sample.labels_of(evidence), sample.expected) if is_real else {}
+        real = [sample for sample in self.samples if not (sample.changes or sample.is_composed or sample.is_rendered)]
 
-        settled = []
+        def count(number: int) -> Usage:
+            sample, evidence = real[number].settled()
+            return usage_of(evidence, sample.labels_of(evidence), sample.expected)
+
         usages: dict[tuple[str, int], Usage] = defaultdict(lambda: defaultdict(set))
-        for sample, usage in in_parallel(settle, range(len(self.samples)), "Aligning labels"):
-            settled += [sample] * bool(sample.labels)
+        for sample, usage in zip(real, in_parallel(count, range(len(real)), "Counting words"), strict=True):
             for way, words in usage.items():
                 usages[sample.site, sample.fold][way] |= words
-        self.samples = settled
         untrained = Crf([], np.zeros((0, len(LABELS))), np.zeros((len(LABELS), len(LABELS))))
         for fold in (ALL, *FOLDS):
             lexicon = count_lexicon(usage for (_, own), usage in usages.items() if own != fold)
             self.models[fold] = Model(lexicon, untrained, {}, [])
 
-    def fit_genre(self) -> None:
-        def rows(sample: Sample, model: Model) -> dict[str, Rows]:
-            if not _NOT_FOR_CRF.isdisjoint(sample.changes) and not sample.is_paper:
-                return {}
-            features = Overview(sample.evidence(), model.lexicon).genre
-            return {"paper": Rows([features], np.empty((1, 0), np.float32), [sample.is_paper], [1])}
+    def fit_genre_and_crfs(self) -> None:
+        def describe(sample: Sample, model: Model) -> tuple[Sample, dict[str, Rows], _Chain]:
+            sample, evidence = sample.settled()
+            if not evidence.seen:
+                return sample, {}, ([], [])
+            overview = Overview(evidence, model.lexicon)
+            rows = Rows([overview.genre], np.empty((1, 0), np.float32), [sample.is_paper], [1])
+            return sample, {"paper": rows}, _chain(sample, overview)
 
-        self._fit(self._map(rows, "Describing pages"), {"paper": Task(lambda *_: None, _GENRE_ROUNDS, SMOOTH)})
+        described = [one for one in self._map(describe, "Aligning labels") if one[1]]
+        self.samples = [sample for sample, _, _ in described]
+        self._fit([rows for _, rows, _ in described], {"paper": Task(lambda *_: None, _GENRE_ROUNDS, SMOOTH)})
+        self._fit_crfs([chain for _, _, chain in described])
 
-    def fit_crfs(self) -> None:
-        def describe(sample: Sample, model: Model) -> tuple[list[str], list[int]]:
-            # A page with no article would teach the chain to find none on an unusual page.
-            if not (sample.is_article and _NOT_FOR_CRF.isdisjoint(sample.changes)):
-                return [], []
-            overview = Overview(evidence := sample.evidence(), model.lexicon)
-            attributes = overview.attributes(overview.paper_probability(model) > 0.5).spelt_out()
-            labels = sample.labels_of(evidence)
-            chain = _shortened([p for p in overview.headline.rank.argsort().tolist() if labels[p] != UNKNOWN], labels)
-            return ["\t".join(attributes[position]) for position in chain], [labels[position] for position in chain]
-
-        chains = self._map(describe, "Describing blocks")
+    def _fit_crfs(self, chains: list[_Chain]) -> None:
         attributes_of: dict[tuple[str, int], set[str]] = defaultdict(set)
         for sample, (lines, _) in zip(self.samples, chains, strict=True):
             attributes_of[sample.site, sample.fold].update("\t".join(lines).split("\t"))
@@ -127,7 +121,9 @@ class Training:
             crf = fit_crf(chosen, c2=4, max_iterations=60)
             return crf.names, crf.weights, crf.transitions
 
-        for model, fitted in zip(self.models.values(), in_parallel(fit, list(self.models), "Fitting CRFs"), strict=True):
+        for model, fitted in zip(
+            self.models.values(), in_parallel(fit, list(self.models), "Fitting CRFs"), strict=True
+        ):
             model.crf = Crf(*fitted)
 
     def fit_trees(self, tasks: Mapping[str, Task]) -> None:
@@ -155,7 +151,9 @@ class Training:
 
     def _fit(self, collected: list[dict[str, Rows]], tasks: Mapping[str, Task]) -> None:
         tables = {
-            name: Table([(sample, rows[name]) for sample, rows in zip(self.samples, collected, strict=True) if name in rows])
+            name: Table(
+                [(sample, rows[name]) for sample, rows in zip(self.samples, collected, strict=True) if name in rows]
+            )
             for name in tasks
         }
 
@@ -167,6 +165,19 @@ class Training:
         for name, fitted in zip(largest_first, in_parallel(fit, largest_first, "Fitting trees"), strict=True):
             for model, arrays in zip(self.models.values(), fitted, strict=True):
                 model.trees[name] = Trees(*arrays)
+
+
+def _chain(sample: Sample, overview: Overview) -> _Chain:
+    # A page with no article would teach the chain to find none on an unusual page.
+    if not (sample.is_article and _NOT_FOR_CRF.isdisjoint(sample.changes)):
+        return [], []
+    is_mistaken = random.Random(len(sample.labels)).random() < _GENRE_ERRORS
+    attributes, labels = (
+        overview.attributes(sample.is_paper != is_mistaken).spelt_out(),
+        sample.labels_of(overview.evidence),
+    )
+    chain = _shortened([p for p in overview.headline.rank.argsort().tolist() if labels[p] != UNKNOWN], labels)
+    return ["\t".join(attributes[position]) for position in chain], [labels[position] for position in chain]
 
 
 def _shortened(chain: list[int], labels: list[int]) -> list[int]:
@@ -181,7 +192,9 @@ class Table:
     def __init__(self, parts: list[tuple[Sample, Rows]]) -> None:
         self.names = sorted({name for _, rows in parts for features in rows.features for name in features})
         column_of = {name: column for column, name in enumerate(self.names)}
-        self.matrix = np.vstack([np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts])
+        self.matrix = np.vstack(
+            [np.hstack((named_columns(rows.features, column_of), rows.blocks)) for _, rows in parts]
+        )
         self.right = np.array([right for _, rows in parts for right in rows.right], np.float32)
         self.weights = np.array([sample.weight * one for sample, rows in parts for one in rows.weights], np.float32)
         self.folds = np.array([sample.fold for sample, rows in parts for _ in rows.right])

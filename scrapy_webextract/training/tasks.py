@@ -71,7 +71,9 @@ def _field_rows(
 ) -> Rows | None:
     if name not in sample.expected or not sample.is_article:
         return None
-    return _rows(reading, propose(reading), lambda value: is_right(name, getattr(value, "value", value), sample.expected))
+    return _rows(
+        reading, propose(reading), lambda value: is_right(name, getattr(value, "value", value), sample.expected)
+    )
 
 
 def _abstract_rows(reading: Reading, sample: Sample) -> Rows | None:

@@ -53,7 +53,9 @@ def doubt_unlabelled_text(labels: Labels) -> None:
         _doubt_opening(labels)
     for name in ("abstract_alt", "title_alt"):
         if translations := squeezed(str(expected.get(name) or "")):
-            doubtful += [p for p, one in enumerate(seen) if one.length > 30 and squeezed(one.value)[12:60] in translations]
+            doubtful += [
+                p for p, one in enumerate(seen) if one.length > 30 and squeezed(one.value)[12:60] in translations
+            ]
     for position in doubtful:
         if labels.of[position] == OTHER and position not in labels.unwanted:
             labels.of[position] = UNKNOWN
@@ -65,7 +67,11 @@ def _doubt_opening(labels: Labels) -> None:
     for position in body if labels.expected.get("paper") else ():
         if seen[position].section & CUES["abstract"] or seen[position].hints & HINTS["abstract"]:
             labels.of[position] = UNKNOWN
-    if body[2:] and seen[body[0]].length > _LINE and seen[body[0]].place.path not in {seen[p].place.path for p in body[1:]}:
+    if (
+        body[2:]
+        and seen[body[0]].length > _LINE
+        and seen[body[0]].place.path not in {seen[p].place.path for p in body[1:]}
+    ):
         labels.of[body[0]] = UNKNOWN
 
 
@@ -73,7 +79,9 @@ def _possible_body(labels: Labels) -> list[int]:
     seen, start = labels.seen, max(labels.positions(TITLE, ABSTRACT), default=0)
     prose = [p for p in labels.positions(OTHER) if p > start and _is_prose(seen[p])]
     is_long = sum(seen[p].length for p in prose) > _LEAST_FULL_TEXT
-    is_full_text = is_long or not labels.expected.get("abstract") or any(seen[p].section & CUES["introduction"] for p in prose)
+    is_full_text = (
+        is_long or not labels.expected.get("abstract") or any(seen[p].section & CUES["introduction"] for p in prose)
+    )
     return list(range(prose[0] - 1, prose[-1] + 1)) if prose and is_full_text else []
 
 
@@ -93,7 +101,9 @@ def _around_snippets(labels: Labels) -> list[int]:
     container = next(node for node in holders if node.end - node.start > 1 or not node.parent)
     start = min([*labels.positions(TITLE), first] if labels.positions(TITLE) else [0])
     end = min((position for position in labels.unwanted if position > last), default=len(seen))
-    return [p for p in range(start, end) if container.start <= seen[p].block.index < container.end or _is_paragraph(seen[p])]
+    return [
+        p for p in range(start, end) if container.start <= seen[p].block.index < container.end or _is_paragraph(seen[p])
+    ]
 
 
 def _is_paragraph(seen: Observation) -> bool:

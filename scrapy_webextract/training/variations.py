@@ -13,13 +13,13 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.features.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
+from scrapy_webextract.core.fields.citation.locator import page_range
 from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.metadata.names import SCHOLARLY_PREFIXES
-from scrapy_webextract.core.page.elements import CapturedElement
-from scrapy_webextract.core.fields.citation.locator import page_range
-from scrapy_webextract.core.features.prelabels import ABSTRACT, BETWEEN, BODY, BYLINE, DATE, TITLE
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Page, build_page
+from scrapy_webextract.core.page.elements import CapturedElement
 from scrapy_webextract.core.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
 from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.training.alignment import UNKNOWN, align
@@ -60,7 +60,10 @@ def varied(example: Example, changes: Collection[str], gone: set[int]) -> Eviden
         page.properties = [one for one in page.properties if one[0].tag != "meta"]
     if "untagged" in changes:
         prefixes = (*SCHOLARLY_PREFIXES, "dc", "bepress")
-        page.metas, page.scripts = [one for one in page.metas if not one[0].get("name").lower().startswith(prefixes)], []
+        page.metas, page.scripts = (
+            [one for one in page.metas if not one[0].get("name").lower().startswith(prefixes)],
+            [],
+        )
     if "no-date" in changes:
         page.url = None
     if "no-layout" in changes:

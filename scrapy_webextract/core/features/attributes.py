@@ -175,4 +175,4 @@ def _words(evidence: Evidence) -> list[tuple[str, list[str]]]:
 
 
 def _level(steps: Column, values: Column | int) -> Column:
-    return steps.searchsorted(values, "right")  # type: ignore[return-value]
+    return steps.searchsorted(values, "right")

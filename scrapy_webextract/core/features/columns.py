@@ -40,11 +40,14 @@ class Flags:
 
     def __init__(self, sets: Sequence[tuple[str, dict[str, int]]]) -> None:
         self.names = [f"{prefix}: {name}" for prefix, bits in sets for name in bits]
-        self._rows = np.array([64 * n + bit.bit_length() - 1 for n, (_, bits) in enumerate(sets) for bit in bits.values()])
+        self._rows = np.array(
+            [64 * n + bit.bit_length() - 1 for n, (_, bits) in enumerate(sets) for bit in bits.values()]
+        )
 
     def of(self, columns: Iterable[Column]) -> Column:
         packed = np.array(list(columns), "<i8").T.copy()
-        return np.unpackbits(packed.view(np.uint8), axis=1, bitorder="little").T[self._rows]
+        flags: Column = np.unpackbits(packed.view(np.uint8), axis=1, bitorder="little").T[self._rows]
+        return flags
 
 
 def measures(observations: list[Observation]) -> Columns:

@@ -17,7 +17,17 @@ CITING: Final = Phrases("citing")
 WORK_TYPES: Final = Phrases("types")
 _NUMBERED: Final = re.compile(r"\b(?:vol|volume|issue|no)\b\.? ?\d|\d ?\(\d{1,3}\)|\d ?[卷巻期권]", re.I)
 _ACADEMIC_HOST: Final = re.compile(r"\.(?:edu|ac)(?:\.|$)|journal|review|revista|proceedings|repos|prints|dspace|uni")
-_TELLING_CUES: Final = ("abstract", "cite", "issue", "affiliation", "keywords", "history", "comments", "share", "signup")
+_TELLING_CUES: Final = (
+    "abstract",
+    "cite",
+    "issue",
+    "affiliation",
+    "keywords",
+    "history",
+    "comments",
+    "share",
+    "signup",
+)
 _DECLARED: Final = ("scholarlyarticle", "newsarticle", "blogposting", "article", "dataset", "book", "product")
 _LINE: Final = 150  # characters
 _BEFORE: Final = 6  # blocks around the headline

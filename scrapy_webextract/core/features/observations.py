@@ -103,7 +103,9 @@ def observe(
             continue
         if len(block.text) < 4 and node.end - node.start > 1 and not tokens(block.text):
             continue
-        seen = Observation(block, places.of(node), block.within & sieve.trusted, pairs.by_block.get(block.index), claimed)
+        seen = Observation(
+            block, places.of(node), block.within & sieve.trusted, pairs.by_block.get(block.index), claimed
+        )
         if seen.is_heading():
             outline.enter(seen.opening, seen.words, node.tag)
         opens_as_abstract = seen.labels & _ABSTRACT_LABEL and len(seen.value) < seen.length

@@ -19,7 +19,6 @@ from scrapy_webextract.core.fields.status import objection
 from scrapy_webextract.core.fields.title import read_title
 from scrapy_webextract.core.fields.work_type import read_type
 
-
 # Each fills its fields, and may use those before it.
 _READERS: Final = (
     read_title,

@@ -33,7 +33,9 @@ def read_type(reading: Reading, article: Article) -> None:
         if source in claims(field) and "citation" not in claims("journal"):
             article.type = reading.from_page("type", name, f"metadata ({source})")
             return
-    article.type = reading.take("type", reading.ranked("type", type_candidates), 0) if reading.is_paper else "web-article"
+    article.type = (
+        reading.take("type", reading.ranked("type", type_candidates), 0) if reading.is_paper else "web-article"
+    )
 
 
 def type_candidates(reading: Reading) -> list[Candidate[WorkType]]:
@@ -94,6 +96,11 @@ def _named_types(texts: list[str]) -> int:
 
 def _coded_types(reading: Reading) -> int:
     """By the names that BibTeX, COinS, schema.org and repositories have for them."""
-    stated = [value for source, values in reading.evidence.metadata.claims("type").items() if source != "og" for value in values]
+    stated = [
+        value
+        for source, values in reading.evidence.metadata.claims("type").items()
+        if source != "og"
+        for value in values
+    ]
     codes = {squeezed(value.rpartition("/")[2]) for value in stated}
     return sum([WORK_TYPES.bits[name] for name, known in table("type_codes").items() if not codes.isdisjoint(known)])

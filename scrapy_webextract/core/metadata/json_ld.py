@@ -4,7 +4,19 @@ import json
 from typing import Any
 
 _LONGEST_REPAIR = 50_000  # repair is slow, and not linear on all input
-_WORKS = ("article", "posting", "report", "review", "thesis", "chapter", "dataset", "book", "recipe", "creativework", "webpage")
+_WORKS = (
+    "article",
+    "posting",
+    "report",
+    "review",
+    "thesis",
+    "chapter",
+    "dataset",
+    "book",
+    "recipe",
+    "creativework",
+    "webpage",
+)
 
 
 def read_json_ld(scripts: list[tuple[str, str]]) -> list[dict[str, Any]]:

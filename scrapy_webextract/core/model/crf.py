@@ -32,7 +32,9 @@ class Crf:
         self._by_code: dict[str, Column] = {}
         self._of_flags: Column | None = None
         # Forward and backward in one product, since each step costs its call and not its arithmetic.
-        self._both_ways = np.kron([[1, 0], [0, 0]], np.exp(transitions)) + np.kron([[0, 0], [0, 1]], np.exp(transitions.T))
+        self._both_ways = np.kron([[1, 0], [0, 0]], np.exp(transitions)) + np.kron(
+            [[0, 0], [0, 1]], np.exp(transitions.T)
+        )
 
     def scores(self, attributes: Attributes) -> Column:
         """For each block and label, the sum of its attributes' weights."""
@@ -64,7 +66,9 @@ class Crf:
                 message[width:] /= message[width:].sum()
             last = message
         forward, backward = messages[:, :width], messages[::-1, width:]
-        joint = forward / forward.max(axis=1, keepdims=True) * (backward / backward.max(axis=1, keepdims=True)) / evidence
+        joint = (
+            forward / forward.max(axis=1, keepdims=True) * (backward / backward.max(axis=1, keepdims=True)) / evidence
+        )
         marginals: Column = (joint / joint.sum(axis=1, keepdims=True)).reshape(count, width)
         return marginals
 

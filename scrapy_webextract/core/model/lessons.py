@@ -4,9 +4,9 @@ import re
 from bisect import bisect
 from itertools import islice
 
-from scrapy_webextract.core.model.labelling import Labelling
-from scrapy_webextract.core.label.model import Lesson
 from scrapy_webextract.core.features.prelabels import LABELS
+from scrapy_webextract.core.label.model import Lesson
+from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.page import Block, Node, Page
 
 _NUMBERS = re.compile(r"\d+")

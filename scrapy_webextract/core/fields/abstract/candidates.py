@@ -21,7 +21,9 @@ _SHORT_TEXT: Final = 2000
 
 def abstract_candidates(reading: Reading) -> list[Candidate[str]]:
     seen = reading.seen
-    if any(one.opening & HEADING_CUE and is_notice(after.block.text) for one, after in zip(seen, seen[1:], strict=False)):  # noqa: RUF007
+    if any(
+        one.opening & HEADING_CUE and is_notice(after.block.text) for one, after in zip(seen, seen[1:], strict=False)
+    ):  # noqa: RUF007
         return []
     found = _on_page(reading)
     claimed = _add_claimed(found, reading)

@@ -159,4 +159,6 @@ def _is_opening(seen: Observation) -> bool:
 
 def _leaves_section(seen: Observation, first: Observation, last: Observation) -> bool:
     is_other_value = first.labels & ABSTRACT_LABELS and seen.pair and not seen.pair.number and seen.block.cells
-    return bool(is_other_value or not _is_text(seen) or (seen.within ^ first.within) & HIDDEN) or _is_translation(seen, last)
+    return bool(is_other_value or not _is_text(seen) or (seen.within ^ first.within) & HIDDEN) or _is_translation(
+        seen, last
+    )

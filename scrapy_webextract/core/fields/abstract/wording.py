@@ -57,7 +57,9 @@ def label_length(text: str) -> int:
     """Of an "Abstract" that opens a text, with its punctuation; 0 if none does."""
     start = 1 if text.startswith(("[", "【", "(")) else 0
     for label in _labels().get(text[start : start + 1].lower(), ()):
-        if text[start : start + len(label)].lower() == label and (after := _AFTER_LABEL.match(text, start + len(label))):
+        if text[start : start + len(label)].lower() == label and (
+            after := _AFTER_LABEL.match(text, start + len(label))
+        ):
             return after.end()
     return 0
 

@@ -16,8 +16,8 @@ _MOST_TWINS: Final = 20
 
 def claimed_lists(evidence: Evidence) -> Claims:
     claims = evidence.metadata.claims("author")
-    if not claims:
-        claims = {"script": names for names in evidence.metadata.scripted("author")[:1]}
+    if not claims and (scripted := evidence.metadata.scripted("author")):
+        claims = {"script": scripted[0]}
     lists: Claims = {}
     for source, values in claims.items():
         names = [name for value in values for name in _names(value, source, len(values) > 1, evidence)]

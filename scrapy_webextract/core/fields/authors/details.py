@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scrapy_webextract.core.article import AuthorDetails
-from scrapy_webextract.core.metadata.names import AFFILIATION_TAGS, AUTHOR_TAG, ORCID_TAG
 from scrapy_webextract.core.metadata import Metadata, clean, texts
+from scrapy_webextract.core.metadata.names import AFFILIATION_TAGS, AUTHOR_TAG, ORCID_TAG
 from scrapy_webextract.core.text.identifiers import find_orcid
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person, split_name
 

@@ -69,11 +69,7 @@ def _is_edge(before: Node, after: Node, words_before: int, words_after: list[str
     if _is_apart(before) != _is_apart(after):
         return True
     if len(words_after[0]) > 1 and has_cjk(words_after[0]):
-        return (
-            before.parent is not after.parent
-            or before.classes == after.classes
-            or words_before > 1
-        )
+        return before.parent is not after.parent or before.classes == after.classes or words_before > 1
     # Given and family name often have a span each, so spans part names only if both sides could stand alone.
     if before.parent is after.parent:
         are_parts_of_a_name = all(_is_name_part(node) for node in (before, after))

@@ -65,7 +65,9 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
                 continue
             node = byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)]
             features = name_features(reading, name.text) | _of_setting(name, node, byline.text) | of_block
-            features["setting"] = settings.setdefault((seen.place.path, node.tag, node.classes, node.depth), len(settings))
+            features["setting"] = settings.setdefault(
+                (seen.place.path, node.tag, node.classes, node.depth), len(settings)
+            )
             features["claimed"] = claims[name_key(name.text)] if claims else -1
             features["cited"] = not cited.isdisjoint(name_parts(name.text)) if cited else -1
             features["number"], features["order"] = number, len(candidates)
@@ -217,7 +219,8 @@ def _of_setting(name: Name, node: Node, text: str) -> Features:
         "whole": name.whole,
         "first after label": name.first_after_label,
         "start": name.start,
-        "bracketed": text.count("(", max(name.start - 200, 0), name.start) > text.count(")", max(name.start - 200, 0), name.start),
+        "bracketed": text.count("(", max(name.start - 200, 0), name.start)
+        > text.count(")", max(name.start - 200, 0), name.start),
         "depth in block": node.depth - node.holder.depth,
         "profile link": bool(link and _PROFILE_LINK.search(link.get("href")[:200])),
     }

@@ -27,7 +27,9 @@ def bodies(reading: Reading) -> list[Candidate[list[int]]]:
     if "body" in reading.taught:
         return reading.taught["body"]
     taken = {*reading.positions("title")[:1], *reading.positions("abstract")}
-    if reading.is_paper and not any(one.probability > _LEAST_FULL_TEXT for one in reading.ranked("full text", full_texts)):
+    if reading.is_paper and not any(
+        one.probability > _LEAST_FULL_TEXT for one in reading.ranked("full text", full_texts)
+    ):
         return []
     if not (positions := _positions(reading, taken)):
         return []
@@ -51,7 +53,9 @@ def full_texts(reading: Reading) -> list[Candidate[bool]]:
         "expected": float(labelling.body @ labelling.lengths),
         "paragraphs": int(np.count_nonzero(lengths > 2 * _PARAGRAPH)),
         "headings": sum([bool(seen.within & HEADING) for seen in chosen]),
-        "sections": sum([seen.is_label and bool(seen.opening & _SECTIONS) and not seen.section & _NOT_TEXT for seen in chosen]),
+        "sections": sum(
+            [seen.is_label and bool(seen.opening & _SECTIONS) and not seen.section & _NOT_TEXT for seen in chosen]
+        ),
         "mean": float(labelling.body[is_body].mean()),
         "abstract": float(labelling.abstract.max()),
         "abstract length": float(labelling.abstract @ labelling.lengths),
@@ -109,7 +113,9 @@ def _overlooked(reading: Reading, chosen: set[int], probabilities: Column) -> li
 def _opening(reading: Reading, first: int) -> list[int]:
     """Sentences that stand with the title and are no standfirst open the body."""
     labelling, seen, title = reading.labelling, reading.seen, reading.labelling.title_position
-    beside = [p for p in range(title + 1, min(first, title + 5)) if seen[p].block.node.parent is seen[title].block.node.parent]
+    beside = [
+        p for p in range(title + 1, min(first, title + 5)) if seen[p].block.node.parent is seen[title].block.node.parent
+    ]
     sentences = [p for p in beside if seen[p].ending == FULL_STOP and seen[p].capitals < 0.5 and seen[p].length > 60]
     return [p for p in sentences if labelling.body[p] + labelling.abstract[p] > _POSSIBLE]
 

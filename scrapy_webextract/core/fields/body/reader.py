@@ -9,6 +9,10 @@ from scrapy_webextract.core.fields.whole import complete_article
 def read_whole(reading: Reading, article: Article) -> None:
     evidence = reading.evidence
     reading.take("body", bodies(reading), 0)
-    title, abstract, body = [[reading.seen[p].block for p in reading.positions(n)] for n in ("title", "abstract", "body")]
+    title, abstract, body = [
+        [reading.seen[p].block for p in reading.positions(n)] for n in ("title", "abstract", "body")
+    ]
     heading = title[0] if title else None
-    complete_article(article, evidence.page, evidence.metadata, evidence.references, heading, abstract, body, reading.options)
+    complete_article(
+        article, evidence.page, evidence.metadata, evidence.references, heading, abstract, body, reading.options
+    )

@@ -21,7 +21,9 @@ _WHOLES: Final = ("journal", "book", "meeting")
 _EDGES: Final = " \t.,;:>»›|/\"“”'’[]-–—?(《》，。：；•·"
 _CRUMB: Final = re.compile(r" ?[>»›|•·\t] ?| [/–—-] |; ")
 _REMARK: Final = re.compile(r"\[[^\[\]]{0,150}\]?|\((?:19|20)\d\d\)|\bhttps?://\S+|\b(?:doi|DOI|ISSN)\b.*")
-_LEAD: Final = re.compile(r"^(?:.{0,120}\((?:[Ee]ds?|Hrsg|[Oo]rgs?|dir)\.?\)[,.:]? |(?:Published i|I)n:? (?=[A-Z])|.{3,24}[:：] ?(?=\D))")
+_LEAD: Final = re.compile(
+    r"^(?:.{0,120}\((?:[Ee]ds?|Hrsg|[Oo]rgs?|dir)\.?\)[,.:]? |(?:Published i|I)n:? (?=[A-Z])|.{3,24}[:：] ?(?=\D))"
+)
 _SENTENCE_END: Final = re.compile(r"(?<=\w{5})\. |, (?=\d|[a-z]+\.|[A-Z][a-z]+ \d)| \((?=\d)|[,，] ?(?=\d)")
 _BOOK_MARKS: Final = re.compile(r"《([^《》]{2,40})》")
 _HOLDER: Final = re.compile(r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?([^|;©.]{4,100})")
@@ -149,7 +151,9 @@ def _before_numbers(text: str) -> str:
 def _as_name(text: str) -> str:
     """Empty if it cannot be one."""
     name = " ".join(_REMARK.sub(" ", text[: 2 * _LONGEST]).split()).strip(_EDGES).lstrip(")")
-    name = re.sub(r"^\d{4}[a-z]?[.,]? (?=\w+\.)|[.,;，] ?(?:\w+\.? )?(?:\d\d?,? )?(?:19|20)\d\d\b[^A-Z]*$", "", name).strip(_EDGES)
+    name = re.sub(
+        r"^\d{4}[a-z]?[.,]? (?=\w+\.)|[.,;，] ?(?:\w+\.? )?(?:\d\d?,? )?(?:19|20)\d\d\b[^A-Z]*$", "", name
+    ).strip(_EDGES)
     name += ")" * (name.count("(") > name.count(")"))
     has_letters = sum([char.isalpha() for char in name[:12]]) > 2
     return name if has_letters and len(name) < _LONGEST and not _NO_NAME.search(name) else ""

@@ -75,9 +75,9 @@ def read_locator(line: str) -> Locator | None:
     if "volume" in locator.parts:
         # What follows a labelled volume may go unlabelled: "Vol. 38(2):1-29".
         found = _pattern(_WITHOUT_LABELS[0]).search(re.sub(r"\.(?=\d)", " ", line))
-        if found and found["volume"] == locator.parts["volume"]:
-            locator.add(found)
-        elif found := _PAGES_AFTER_NUMBER.match(line, locator.end):
+        if (found and found["volume"] == locator.parts["volume"]) or (
+            found := _PAGES_AFTER_NUMBER.match(line, locator.end)
+        ):
             locator.add(found)
     elif locator.parts and (found := _VOLUME_BEFORE_LABEL.search(line, 0, locator.start)):
         locator.add(found)

@@ -26,7 +26,9 @@ def read_numbers(reading: Reading, article: Article) -> None:
         elif part in claimed:
             source = next(iter(reading.evidence.metadata.claims(part)))
             value = reading.from_page(part, claimed[part], f"metadata ({source})")
-        elif reading.is_paper and not ("volume" in claimed and "pages" in claimed and part == "issue" and _is_tagged(reading)):
+        elif reading.is_paper and not (
+            "volume" in claimed and "pages" in claimed and part == "issue" and _is_tagged(reading)
+        ):
             ranked = [one for one in reading.ranked("number", number_candidates) if one.value[0] == part]
             number = reading.take(part, ranked, _LEAST)
             value = number[1] if number else None
@@ -79,7 +81,9 @@ def _with_label(line: Line) -> str:
 
 def _compare(candidates: list[Candidate[Number]]) -> None:
     votes = Counter([_first(one.value) for one in candidates])
-    cited = {_first(one.value) for one in candidates if "in: self-citation" in one.features or "in: cite" in one.features}
+    cited = {
+        _first(one.value) for one in candidates if "in: self-citation" in one.features or "in: cite" in one.features
+    }
     earlier: Counter[str] = Counter()
     for one in candidates:
         part, first = one.value[0], _first(one.value)

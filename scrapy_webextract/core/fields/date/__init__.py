@@ -92,7 +92,9 @@ def _in_own_day(best: Mention, ranked: list[Candidate[Mention]]) -> str:
     if best.utc_hour < 0:
         return best.value
     own_day = date.fromordinal(date.fromisoformat(best.value).toordinal() + (1 if best.utc_hour >= 12 else -1))
-    shown = {one.value.value for one in ranked if one.value.utc_hour < 0 and one.features.get("marginal", 0) > _CREDIBLE}
+    shown = {
+        one.value.value for one in ranked if one.value.utc_hour < 0 and one.features.get("marginal", 0) > _CREDIBLE
+    }
     return own_day.isoformat() if own_day.isoformat() in shown and best.value not in shown else best.value
 
 

@@ -211,10 +211,16 @@ def _in_citation(reading: Reading) -> list[Candidate[Mention]]:
     return candidates
 
 
-def _readings(found: Found, mention: Mention, source: str, features: Features, at: list[int]) -> list[Candidate[Mention]]:
-    readings = [Candidate(mention, source, features | {"ambiguous": bool(found.swapped), "contrary": found.is_contrary}, at)]
+def _readings(
+    found: Found, mention: Mention, source: str, features: Features, at: list[int]
+) -> list[Candidate[Mention]]:
+    readings = [
+        Candidate(mention, source, features | {"ambiguous": bool(found.swapped), "contrary": found.is_contrary}, at)
+    ]
     if found.swapped:
-        readings.append(Candidate(Mention(found.swapped, mention.kind, mention.cues), source, features | {"swapped": 1}, at))
+        readings.append(
+            Candidate(Mention(found.swapped, mention.kind, mention.cues), source, features | {"swapped": 1}, at)
+        )
     return readings
 
 

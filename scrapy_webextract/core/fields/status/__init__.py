@@ -25,7 +25,11 @@ def objection(reading: Reading) -> tuple[Status, str] | None:
     if verdict := obstacle(reading.evidence.page, is_cited or (is_signed and probability > _LEAST)):
         return verdict
     # A page that scripts have yet to fill may have its whole record in its metadata.
-    is_in_metadata = all(ranked and not ranked[0].positions and ranked[0].probability > 0.3 for ranked in (authors, abstracts))
-    if probability > (_LEAST_IN_A_JOURNAL if reading.is_paper else _LEAST) or (is_in_metadata and "article" not in reading.taught):
+    is_in_metadata = all(
+        ranked and not ranked[0].positions and ranked[0].probability > 0.3 for ranked in (authors, abstracts)
+    )
+    if probability > (_LEAST_IN_A_JOURNAL if reading.is_paper else _LEAST) or (
+        is_in_metadata and "article" not in reading.taught
+    ):
         return None
     return "not_article", "The page is not one article: it may be a listing, a search or a shop."

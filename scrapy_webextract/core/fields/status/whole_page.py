@@ -113,7 +113,12 @@ def _of_entries(reading: Reading) -> Features:
     after = blocks[title.block.index + 1 : title.block.index + _AFTER_TITLE]
     main = [block for block in blocks if not block.within & (NAV | ASIDE | FOOTER)]
     linked = Counter([(b.node.tag, b.node.classes, b.node.depth) for b in main if b.link_length > _LONG_LINK])
-    entries = [p for p, seen in enumerate(reading.seen) if _reads_as_title(seen.words, seen.sentences, seen.block.link_length, seen.within)]
+    entries = [
+        p
+        for p, seen in enumerate(reading.seen)
+        if _reads_as_title(seen.words, seen.sentences, seen.block.link_length, seen.within)
+    ]
+    first_entry = next((p for p in entries if p > reading.labelling.title_position), len(reading.seen))
     signed = [p for p in entries if max(personal[max(p - 1, 0) : p + 3]) > 0.4]
     return {
         "prices": sum([bool(_PRICE.search(block.text)) for block in after if len(block.text) < _LINE]),
@@ -126,7 +131,7 @@ def _of_entries(reading: Reading) -> Features:
         "like links": max(linked.values(), default=0),
         "like titles": max(Counter([reading.seen[p].place.path for p in entries]).values(), default=0),
         "like signed titles": max(Counter([reading.seen[p].place.path for p in signed]).values(), default=0),
-        "text before entries": sum([s.length for s in reading.seen[reading.labelling.title_position : (entries or [None])[0]]]),
+        "text before entries": float(reading.labelling.lengths[reading.labelling.title_position : first_entry].sum()),
         "title's kin": sum([seen.place.path == title.place.path for seen in reading.seen]),
     }
 
