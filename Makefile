@@ -3,12 +3,12 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
 NEEDED_CORPUS = $(or $(CORPUS),$(error Name the corpus: make $@ CORPUS=FOLDER))
 
-.PHONY: demo test bench model lint browser redis
+.PHONY: demo test bench model lint browser redis tex
 
 demo: $(INSTALLED) browser
 	cd example_project && "$(BIN)/scrapy" crawl journals -O articles.jsonl && "$(BIN)/python" -m demo.show articles.jsonl
 
-test: lint browser redis
+test: lint browser redis tex
 	"$(BIN)/pytest" --numprocesses auto --dist worksteal
 
 # Both take CORPUS=FOLDER; see docs/speed.md and docs/accuracy.md.
@@ -26,7 +26,7 @@ lint: $(INSTALLED)
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 
-$(INSTALLED): setup.cfg pyproject.toml
+$(INSTALLED): setup.cfg setup.py pyproject.toml
 	@sh tools/provide.sh venv "$(PYTHON)"
 	"$(BIN)/python" -m pip install --quiet --editable ".[test]"
 	touch $@
@@ -36,3 +36,6 @@ browser: $(INSTALLED)
 
 redis:
 	@sh tools/provide.sh redis
+
+tex:
+	@sh tools/provide.sh tex

@@ -15,7 +15,7 @@ from statistics import mean
 
 from scrapy_webextract.core.article import MAIN_FIELDS, Article
 from scrapy_webextract.core.extraction import analyse_evidence
-from scrapy_webextract.core.label.model import load_model
+from scrapy_webextract.core.model.files import load_model
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.examples import Example, read_corpus
 from scrapy_webextract.training.judging import is_right
@@ -29,7 +29,7 @@ SURE = 0.9
 def predict(examples: list[Example], changes: tuple[str, ...], work: Path) -> list[tuple[Sample, Article]]:
     def read(number: int) -> tuple[Sample, Article]:
         sample = Sample(examples[number], changes).planned()
-        model = load_model(str(model_file(work / "models", sample.fold)))
+        model = load_model(model_file(work / "models", sample.fold))
         return sample, analyse_evidence(sample.evidence(), Options(), model).article
 
     return list(in_parallel(read, range(len(examples)), " ".join(changes)))

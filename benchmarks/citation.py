@@ -15,7 +15,7 @@ from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy_webextract import Article, extract
-from scrapy_webextract.core.metadata import Metadata, clean, read_metadata
+from scrapy_webextract.core.metadata import Metadata, clean
 from scrapy_webextract.core.page import build_page
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import DateReader
@@ -103,7 +103,7 @@ def bare_articles(corpus: Path, models: Path) -> Iterator[tuple[Expected, Articl
         if (row := example.expected)["kind"] == "article":
             document, model = example.document(), str(models / f"without-fold-{row['fold']}.model")
             article = extract(MACHINE_READABLE.sub("", document.html), row["url"], assume_article=True, model=model)
-            yield row, article, read_metadata(build_page(document))
+            yield row, article, Metadata(build_page(document))
 
 
 def print_scores(articles: Iterable[tuple[Expected, Article, Metadata]], misses: list[str]) -> None:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_webextract.core.fields.byline_markup import Byline
+from scrapy_webextract.core.fields.authors.markup import Byline
 from scrapy_webextract.core.page import Document, build_page
 from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names
 from scrapy_webextract.core.text.dates import DateReader

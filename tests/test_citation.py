@@ -1,14 +1,11 @@
-"""The citation's fields, given the title and the byline, so that these tests do not depend on the model."""
+"""The citation's fields, on a page whose title and byline are plain."""
 
 import json
 
 import pytest
 from support.pages import ABSTRACT, AUTHORS, BODY, TITLE, content, page
 
-from scrapy_webextract import Article, extract
-from scrapy_webextract.core.fields.citation import add_citation
-from scrapy_webextract.core.metadata import read_metadata
-from scrapy_webextract.core.page import Document, build_page
+from scrapy_webextract import extract
 from scrapy_webextract.core.text.names import split_name
 
 URL = "https://journal.example/articles/4417"
@@ -27,11 +24,7 @@ def cited(line="", *, above="", below="", head="", byline=None, authors=AUTHORS,
         f"<html><head>{head}</head><body>{above}<h1>{TITLE}</h1>"
         f'<div id="byline">{byline or ", ".join(authors)}</div><div>{line}</div>{summary}{BODY}{below}</body></html>'
     )
-    built = build_page(Document(url, html))
-    names = next(node for node in built.nodes if node.attrs.get("id") == "byline")
-    article = Article(url, title=TITLE, author=list(authors), abstract=abstract)
-    add_citation(article, built, read_metadata(built), names.start - 1, list(range(names.start, names.end)))
-    return article
+    return extract(html, url, assume_article=True)
 
 
 def tags(*pairs, **named):

@@ -1,0 +1,51 @@
+"""Compiles the core with mypyc. Without a compiler, in an editable install or with WEBEXTRACT_COMPILE=0, it stays Python."""
+
+import os
+import shutil
+import sysconfig
+import warnings
+from pathlib import Path
+
+from setuptools import Distribution, setup
+from setuptools.command.build_ext import build_ext
+
+CORE = Path("scrapy_webextract/core")
+# They spend no time, and Python has to pickle, inspect or patch what they define.
+PLAIN = ("article.py", "document.py", "extraction.py", "garbage.py", "limits.py", "options.py", "files.py")
+
+
+def can_compile() -> bool:
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "cl").split()[0]
+    has_headers = Path(sysconfig.get_path("include"), "Python.h").exists()
+    return os.environ.get("WEBEXTRACT_COMPILE") != "0" and bool(shutil.which(compiler)) and has_headers
+
+
+class Compiled(Distribution):
+    def has_ext_modules(self) -> bool:
+        return can_compile()
+
+
+class Compile(build_ext):
+    """Translates only when a wheel is really built, since that takes most of a minute."""
+
+    def run(self) -> None:
+        if self.editable_mode or not can_compile():
+            return
+        from mypyc.build import mypycify
+
+        modules = [str(file) for file in sorted(CORE.rglob("*.py")) if file.name not in PLAIN]
+        flags = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
+        try:
+            self.distribution.ext_modules = mypycify(
+                [*flags, *modules], opt_level="1", debug_level="0", group_name="scrapy_webextract.core.compiled"
+            )
+            self.swig_opts = None
+            self.finalize_options()
+            super().run()
+        except (Exception, SystemExit) as error:
+            warnings.warn(f"The core is installed as plain Python, which is slower: {error}", stacklevel=1)
+            for part in Path(self.build_lib).rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+                part.unlink()
+
+
+setup(distclass=Compiled, cmdclass={"build_ext": Compile})
