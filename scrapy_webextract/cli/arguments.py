@@ -11,8 +11,8 @@ from scrapy_webextract.exporters import FORMATS
 
 _EXIT_CODES = """exit codes:
   0    done
-  1    done, but a page was failed or blocked (extract, inspect), nothing could be learnt
-       from a site's corrections (train), or a field scored under --min-score (evaluate)
+  1    done, but a page was failed or blocked (extract, inspect), a correction could not
+       be learnt (train), or a field scored under --min-score (evaluate)
   2    a wrong argument, or a file, model or browser that cannot be used
   130  interrupted"""
 
@@ -59,9 +59,9 @@ def options_from(arguments: Namespace) -> Options:
     given: dict[str, Any] = {f.name: value for f in fields(Options) if (value := getattr(arguments, f.name, None))}
     options = Options(**given)
     if options.method == "crf":
-        from scrapy_webextract.core.label.model import load_model
+        from scrapy_webextract.core.extraction import check_models
 
-        load_model(options.model)
+        check_models(options)
     return options
 
 
@@ -102,7 +102,7 @@ def _add_inspect(parser: ArgumentParser) -> None:
 def _add_train(parser: ArgumentParser) -> None:
     _add_examples(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the model file to write")
-    parser.add_argument("--base", metavar="FILE", help="the model to build on (default: the shipped one)")
+    parser.add_argument("--base", metavar="FILE", help="a model whose lessons the new one keeps")
 
 
 def _add_evaluate(parser: ArgumentParser) -> None:

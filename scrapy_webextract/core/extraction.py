@@ -16,6 +16,7 @@ from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document, LimitError, Page, build_page
 from scrapy_webextract.core.page.model import HIDDEN
+from scrapy_webextract.core.page.template import template_of
 from scrapy_webextract.core.segment import Segmentation
 from scrapy_webextract.core.structure import Structure, find_structure
 
@@ -58,9 +59,27 @@ def analyse_evidence(evidence: Evidence, options: Options, model: Model) -> Anal
     page = evidence.page
     if not evidence.seen:
         return Analysis(_without_text(page, options), page, evidence.structure)
-    article = assemble(reading := Reading(Labelling(evidence, model), options))
+    reading = Reading(Labelling(evidence, model), options)
+    if options.model:
+        reading = _taught(reading, options.model)
+    article = assemble(reading)
     blocks = {name: [evidence.seen[p].block.index for p in taken.positions] for name, taken in reading.taken.items()}
     return Analysis(article, page, evidence.structure, evidence.segmentation, blocks, reading.sources, reading)
+
+
+def check_models(options: Options) -> None:
+    """Raises ModelError for what would make every page fail."""
+    analyse(Document(html="<p>A page</p>"), options)
+
+
+def _taught(untaught: Reading, model: str) -> Reading:
+    # Most runs have no lessons, and need not import their code.
+    from scrapy_webextract.core.fields.taught import taught_candidates
+    from scrapy_webextract.core.model.lesson_files import load_lessons
+    from scrapy_webextract.core.model.lessons import lessons_for
+
+    lessons = lessons_for(template_of(untaught.evidence.page), load_lessons(model))
+    return Reading(untaught.labelling, untaught.options, taught_candidates(untaught, lessons)) if lessons else untaught
 
 
 def _without_text(page: Page, options: Options) -> Article:

@@ -6,6 +6,7 @@ from scrapy_webextract.report.answer import answer_section
 from scrapy_webextract.report.cuts import cuts_section
 from scrapy_webextract.report.labels import blocks_section, candidates_section
 from scrapy_webextract.report.markup import Markup, shortened, tag
+from scrapy_webextract.report.parts import exhibits_section, references_section
 from scrapy_webextract.report.picture import picture_section
 from scrapy_webextract.report.style import STYLE
 from scrapy_webextract.report.votes import votes_section
@@ -31,10 +32,12 @@ def write_report(analysis: Analysis, screenshot: bytes | None, options: Options)
         cuts_section(analysis.segmentation, options.glyph),
         votes_section(analysis, options),
         candidates_section(analysis),
+        exhibits_section(analysis),
+        references_section(analysis),
         blocks_section(analysis),
     )
     body = tag("body", _header(name, analysis, options), tag("main", sections))
-    return "<!doctype html>" + tag("html", tag("head", head), body, lang="en")
+    return f"<!doctype html>{tag('html', tag('head', head), body, lang='en')}"
 
 
 def _header(name: str, analysis: Analysis, options: Options) -> Markup:
@@ -44,8 +47,12 @@ def _header(name: str, analysis: Analysis, options: Options) -> Markup:
         facts += [
             "rendered" if page.has_layout else "not rendered: no screenshot, glyphs or cuts",
             f"text blocks: {len(page.blocks):,}",
-            "method B alone" if options.method == "structure" else f"model: {options.model or 'shipped'}",
+            "method B alone" if options.method == "structure" else _model(analysis, options),
         ]
+    if analysis.reading:
+        genre = "scholarly" if analysis.reading.is_paper else "general"
+        probability = analysis.reading.labelling.paper_probability
+        facts.append(f"genre: {genre} ({max(probability, 1 - probability):.2f})")
     return tag(
         "header",
         tag("p.brand", "webextract inspect"),
@@ -53,3 +60,10 @@ def _header(name: str, analysis: Analysis, options: Options) -> Markup:
         tag("p.facts", tag(f"span.status.{article.status}", article.status), (tag("span", f) for f in facts if f)),
         article.reason and tag("p.reason", article.reason),
     )
+
+
+def _model(analysis: Analysis, options: Options) -> str:
+    if not options.model:
+        return "model: installed"
+    taught = ["status" if name == "article" else name for name in analysis.reading.taught] if analysis.reading else []
+    return f"model: {options.model}, " + (f"taught {', '.join(taught)}" if taught else "no lesson for this page")

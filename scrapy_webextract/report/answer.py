@@ -4,9 +4,20 @@ from dataclasses import fields
 
 from scrapy_webextract.core.article import MAIN_FIELDS, Article, AuthorDetails
 from scrapy_webextract.core.extraction import Analysis
-from scrapy_webextract.report.markup import Content, Markup, chip, meter, row, section, shortened, table, tag
+from scrapy_webextract.report.markup import (
+    Content,
+    Markup,
+    block_link,
+    chip,
+    meter,
+    row,
+    section,
+    shortened,
+    table,
+    tag,
+)
 
-_SHOWN_ELSEWHERE = (*MAIN_FIELDS, "url", "status", "reason", "author_details", "confidence")
+_SHOWN_ELSEWHERE = (*MAIN_FIELDS, "url", "status", "reason", "author_details", "confidence", "doubts")
 _OPENING = 240  # characters of a long value that show before it is opened
 
 
@@ -15,12 +26,14 @@ def answer_section(analysis: Analysis) -> Markup | None:
     if article.status in ("blocked", "failed"):
         return None
     rest = {field.name: getattr(article, field.name) for field in fields(Article) if field.name not in _SHOWN_ELSEWHERE}
-    missing = [name for name, value in rest.items() if not value]
+    missing = [name for name, value in rest.items() if not (value or value is False)]
+    rest["references"] = tag("a", f"{len(article.references):,}", href="#references")
     return section(
         "Fields",
         "Each value, where it was read, and the model's confidence in it.",
+        tag("p.doubts", "To check: ", _text(article.doubts), id="doubts") if article.doubts else None,
         (_field(name, analysis) for name in MAIN_FIELDS),
-        tag("dl", ((tag("dt", name), tag("dd", _text(value))) for name, value in rest.items() if value)),
+        tag("dl", (_detail(name, value, analysis) for name, value in rest.items() if name not in missing)),
         tag("p.note", f"Not found: {', '.join(missing)}.") if missing else None,
         _authors(article.author_details),
     )
@@ -29,18 +42,25 @@ def answer_section(analysis: Analysis) -> Markup | None:
 def _field(name: str, analysis: Analysis) -> Markup:
     if not (value := getattr(analysis.article, name)):
         return tag("div.field", tag("div.about", chip(name), tag("span.source", "not found")), id=name)
-    source: list[Content] = [analysis.sources.get(name)]
-    if blocks := analysis.blocks.get(name):
-        where = f"block {blocks[0]}" if len(blocks) == 1 else f"{len(blocks)} blocks from {min(blocks)}"
-        source += [", ", tag("a", where, href=f"#block-{min(blocks)}")]
     confidence = analysis.article.confidence[name]
-    about = tag("div.about", chip(name), tag("span.source", source), meter(confidence) if confidence else None)
+    about = tag("div.about", chip(name), _source(name, analysis), meter(confidence) if confidence else None)
     text = _text(value)
     shown = tag("p.value", text, dir="auto")
     if len(text) > _OPENING:
         opening = tag("span", shortened(text, _OPENING), " ", dir="auto")
         shown = tag("details", tag("summary.opening", opening, tag("em", f"{len(text):,} characters")), shown)
     return tag("div.field", about, shown, id=name)
+
+
+def _detail(name: str, value: str | list[str] | bool, analysis: Analysis) -> Content:
+    confidence = analysis.reading.confidence(name) if analysis.reading else 0
+    about = tag("span.about", _source(name, analysis), meter(confidence) if confidence else None)
+    return tag("dt", name), tag("dd", tag("span", _text(value), dir="auto"), about, id=f"field-{name}")
+
+
+def _source(name: str, analysis: Analysis) -> Markup:
+    blocks = analysis.blocks.get(name)
+    return tag("span.source", analysis.sources.get(name), (", ", block_link(blocks)) if blocks else None)
 
 
 def _authors(authors: list[AuthorDetails]) -> Markup | None:
@@ -52,5 +72,7 @@ def _authors(authors: list[AuthorDetails]) -> Markup | None:
     return tag("details", tag("summary", "author_details"), details) if authors else None
 
 
-def _text(value: str | list[str]) -> str:
+def _text(value: str | list[str] | bool) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return value if isinstance(value, str) else " · ".join(value)

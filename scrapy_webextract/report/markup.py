@@ -1,15 +1,12 @@
-"""HTML in which every string is escaped unless this module made it, so a page's text cannot become markup."""
+"""HTML in which every string is escaped unless it is Markup, so a page's text cannot become markup."""
 
 from collections.abc import Iterable
-from html import escape
+
+from markupsafe import Markup as Markup
 
 from scrapy_webextract.core.page import Box, Node
 
 Content = str | Iterable["Content"] | None
-
-
-class Markup(str):
-    """HTML that is safe as it stands."""
 
 
 def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
@@ -17,18 +14,17 @@ def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
     name, *classes = name.split(".")
     if classes:
         attributes["class"] = " ".join(classes)
-    written = "".join(f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in attributes.items())
-    return Markup(f"<{name}{written}>" + ("" if name in ("input", "meta") else f"{_write(content)}</{name}>"))
+    written = _joined(Markup(' %s="%s"') % (key.replace("_", "-"), value) for key, value in attributes.items())
+    opening = Markup("<%s%s>") % (name, written)
+    return opening if name in ("input", "meta") else Markup("%s%s</%s>") % (opening, _joined(content), name)
 
 
-def _write(content: Content) -> str:
-    if isinstance(content, str):
-        return content if isinstance(content, Markup) else escape(content)
-    return "".join(map(_write, content or ()))
+def _joined(parts: Iterable[Content]) -> Markup:
+    return Markup().join(part if isinstance(part, str) else _joined(part) for part in parts if part)
 
 
-def section(heading: str, note: str, *content: Content) -> Markup:
-    return tag("section", tag("h2", heading), tag("p.note", note), content)
+def section(heading: str, note: str, *content: Content, **attributes: object) -> Markup:
+    return tag("section", tag("h2", heading), tag("p.note", note), content, **attributes)
 
 
 def table(headings: Iterable[str], rows: Iterable[Markup]) -> Markup:
@@ -48,6 +44,11 @@ def chip(label: str) -> Markup:
     return tag(f"span.chip.{label}", label)
 
 
+def block_link(indices: list[int]) -> Markup:
+    where = f"block {indices[0]}" if len(indices) == 1 else f"{len(indices)} blocks from {min(indices)}"
+    return tag("a", where, href=f"#block-{min(indices)}")
+
+
 def rectangle(classes: str, box: Box, *content: Content) -> Markup:
     return tag(f"rect.{classes}", content, **dict(zip(("x", "y", "width", "height"), box, strict=True)))
 
@@ -58,6 +59,6 @@ def shortened(text: str, length: int = 160) -> str:
 
 def selector(node: Node) -> Markup:
     """An element as CSS would name it."""
-    identifier = f"#{node.attrs['id']}" if node.attrs.get("id") else ""
-    classes = "".join(f".{name}" for name in node.attrs.get("class", "").split()[:2])
+    identifier = f"#{node.get('id')}" if node.get("id") else ""
+    classes = "".join(f".{name}" for name in node.classes.split()[:2])
     return tag("code", shortened(node.tag + identifier + classes, 48))

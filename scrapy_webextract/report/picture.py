@@ -4,6 +4,7 @@ import struct
 from base64 import b64encode
 from collections.abc import Iterator
 
+from scrapy_webextract.core.article import MAIN_FIELDS
 from scrapy_webextract.core.extraction import Analysis
 from scrapy_webextract.core.options import Glyph
 from scrapy_webextract.core.page import Block, Box, Page
@@ -60,9 +61,9 @@ def _outline(drawn: list[Block]) -> tuple[int, int, Markup]:
 def _field_boxes(analysis: Analysis, drawn: list[Block], page_width: int) -> Iterator[Markup]:
     """One box around each unbroken run of a field's blocks."""
     tags = []
-    for name, indices in analysis.blocks.items():
+    for name in MAIN_FIELDS:
         runs: list[list[Box]] = [[]]
-        own = set(indices)
+        own = set(analysis.blocks.get(name, ()))
         for block in drawn:
             if block.box and block.index in own:
                 runs[-1].append(block.box)

@@ -42,6 +42,10 @@ code, dt { font: 12px/1.7 ui-monospace, monospace }
 .opening em { font-style: normal; white-space: nowrap }
 [open] > .opening span, dl:empty { display: none }
 dl { display: grid; gap: 1px 14px; grid-template-columns: auto 1fr }
+dt, dd .about { white-space: nowrap }
+dd { align-items: baseline; display: flex; gap: 12px; justify-content: space-between }
+dd .about { margin: 0 }
+.doubts { background: #fef3c7; border-radius: 4px; margin-bottom: 8px; padding: 4px 8px }
 
 table { border-collapse: collapse; font-size: 13px; width: 100% }
 th { font-weight: 600; text-align: left; white-space: nowrap }

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from scrapy_webextract.core.article import MAIN_FIELDS, Article
 from scrapy_webextract.core.page import Document
-from scrapy_webextract.exporters.table import CUT_MARK, cell_text
+from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.exporters.table import ARTICLE_COLUMNS, CUT_MARK, cell_text, flattened
 from scrapy_webextract.sources.cell_dates import DateColumn, is_date
 from scrapy_webextract.sources.lists import read_rows
 from scrapy_webextract.sources.pages import pages_in
@@ -18,7 +20,10 @@ from scrapy_webextract.training.examples import Example, Expected
 
 _LOCATOR_FIELDS = ("volume", "issue", "pages")
 _FIELDS = (*MAIN_FIELDS, "journal", *_LOCATOR_FIELDS)
+_DERIVED = ("url", "status", "reason", "author_details", "confidence", "doubts")
+_UNTEACHABLE = [name for name in ARTICLE_COLUMNS if name not in (*_FIELDS, *_DERIVED)]
 _DATE_COLUMNS = ("date", "online_date", "issue_date")
+_SPOILT = re.compile(rf"{re.escape(CUT_MARK)}$|^\d[.,]\d+E\+\d+$")  # by a spreadsheet: a long cell, or an ISBN
 _NO_VALUE = ("", "null", "none", "n/a", "na", "#n/a", "-")
 
 
@@ -99,7 +104,22 @@ def _expected(row: dict[str, Any], dates: DateColumn) -> Expected | None:
         return {"status": "not_article", "kind": "other"}
     if not fields or (status in UNREAD and not any(fields.values())):
         return None
-    return {"status": "ok", "kind": "article", **fields}
+    return {"status": "ok", "kind": "article", **fields, "unteachable": _unteachable(row, dates)}
+
+
+def _unteachable(row: dict[str, Any], dates: DateColumn) -> dict[str, str]:
+    """The other columns, by which a correction that will have no effect can be told."""
+    values = {name: row[name] for name in _UNTEACHABLE if name in row and not _SPOILT.search(str(row[name]))}
+    for name in values.keys() & _DATE_COLUMNS:
+        with suppress(ValueError):
+            values[name] = values[name] and dates.read(str(values[name]))
+    return {name: comparable(value) for name, value in values.items()}
+
+
+def comparable(value: Any) -> str:
+    """The same for a value as it was extracted, and as any export or spreadsheet gives it back."""
+    text = squeezed(_text(flattened(value)) or "")
+    return "" if text == "false" else text
 
 
 def _text(value: Any) -> str | None:

@@ -13,9 +13,9 @@ from pathlib import Path
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.extraction import analyse
 from scrapy_webextract.core.garbage import paused_collection
-from scrapy_webextract.core.label.lessons import template_of
 from scrapy_webextract.core.page import Document, LimitError
 from scrapy_webextract.core.page.document import SUFFIX
+from scrapy_webextract.core.page.template import template_of
 from scrapy_webextract.core.render_need import has_substance, render_need
 from scrapy_webextract.workers.task import CUT_SHORT, LENGTH, Outcome, Task, message
 

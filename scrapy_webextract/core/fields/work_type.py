@@ -7,6 +7,7 @@ from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.genre import CITING, WORK_TYPES
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.fields.citation.journal import read_journal
+from scrapy_webextract.core.fields.citation.locator import PARTS
 from scrapy_webextract.core.fields.citation.numbers import read_numbers
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text import squeezed, tokens
@@ -33,9 +34,8 @@ def read_type(reading: Reading, article: Article) -> None:
         if source in claims(field) and "citation" not in claims("journal"):
             article.type = reading.from_page("type", name, f"metadata ({source})")
             return
-    article.type = (
-        reading.take("type", reading.ranked("type", type_candidates), 0) if reading.is_paper else "web-article"
-    )
+    is_paper = reading.is_paper or any(reading.taught.get(part) for part in PARTS)
+    article.type = reading.take("type", reading.ranked("type", type_candidates), 0) if is_paper else "web-article"
 
 
 def type_candidates(reading: Reading) -> list[Candidate[WorkType]]:

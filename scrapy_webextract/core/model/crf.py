@@ -10,7 +10,7 @@ from scrapy_webextract.core.features.attributes import MOST_CODES, Attributes
 from scrapy_webextract.core.features.columns import Column
 from scrapy_webextract.core.features.prelabels import LABELS
 
-_NEVER: Final = -30.0  # the weight of a label that training did not see
+NEVER: Final = -30.0  # the weight of a label that training did not see
 _STEPS_UNSCALED: Final = 8
 _FEATURE: Final = np.dtype([("is_transition", "<u4"), ("source", "<u4"), ("label", "<u4"), ("weight", "<f8")])
 
@@ -56,7 +56,7 @@ class Crf:
     def marginals(self, scores: Column) -> Column:
         """For each block of a chain, the probability of each label."""
         count, width = scores.shape
-        evidence = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), _NEVER).astype(float))
+        evidence = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), NEVER).astype(float))
         messages = np.hstack((evidence, evidence[::-1]))
         last, both_ways = messages[0], self._both_ways
         for step, message in enumerate(messages[1:], 1):
@@ -98,7 +98,7 @@ def read_crfsuite(data: bytes) -> Crf:
     transitions = np.zeros((len(LABELS), len(LABELS)), np.float32)
     transitions[columns[moves["source"]], columns[moves["label"]]] = moves["weight"]
     unseen = np.setdiff1d(np.arange(len(LABELS)), columns)
-    transitions[unseen, :] = transitions[:, unseen] = _NEVER
+    transitions[unseen, :] = transitions[:, unseen] = NEVER
     return Crf(names, weights, transitions)
 
 

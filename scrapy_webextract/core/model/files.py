@@ -2,6 +2,7 @@
 
 import io
 import json
+import lzma
 import struct
 import zipfile
 import zlib
@@ -24,8 +25,8 @@ FORMAT_VERSION: Final = 2
 SHIPPED: Final = DATA / "shipped.model"
 _LARGEST: Final = 500_000_000  # bytes, unpacked
 _DAMAGE: Final = (
-    zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, LookupError, TypeError,
-    AttributeError, ValueError,
+    zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, LookupError, TypeError, AttributeError,
+    ValueError, OverflowError, lzma.LZMAError,
 )  # fmt: skip
 
 
