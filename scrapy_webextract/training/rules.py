@@ -9,6 +9,7 @@ from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.taught import as_value, ruled_candidates
 from scrapy_webextract.core.model.rules import CONSTANT, DIGITS, EDGE, INSTALLED, SHAPES, Line, Lines, Rule
 from scrapy_webextract.core.text import squeezed
+from scrapy_webextract.core.text.scripts import is_unspaced
 from scrapy_webextract.training.examples import Expected
 from scrapy_webextract.training.grading import Grade, grade
 
@@ -19,7 +20,9 @@ _MOST_BEFORE, _MOST_AFTER = 4, 3  # tokens of context
 _MOST_MENTIONS = 12  # of a value on a page
 _MOST_PROPOSERS = 12  # pages
 # Of rules that read the corrected pages equally well, the one with the least of these is likeliest to hold on others.
-_UNLABELLED, _NOT_FIRST, _BY_HEADING, _PER_BLOCK_FROM_TITLE, _PER_CHARACTER = 1.5, 2.0, 0.3, 0.1, 0.02
+_LABELLED, _UNLABELLED = 0.5, 2.0
+_NOT_FIRST, _BY_HEADING = 2.0, 0.3
+_PER_BLOCK_FROM_TITLE, _PER_CHARACTER = 0.1, 0.02
 _OUTSIDE_BLOCKS = 10  # the distance at which the head and the address count
 
 
@@ -58,6 +61,10 @@ def learn_rules(name: str, pages: list[CorrectedPage]) -> list[Rule]:
                 break
         rules, so_far = best
     return rules
+
+
+def is_exact(name: str, rule: Rule, pages: list[CorrectedPage]) -> bool:
+    return all(_grade(name, rule, page) is (Grade.EXACT if page.expected[name] else None) for page in pages)
 
 
 def _grade(name: str, rule: Rule, page: CorrectedPage) -> Grade | None:
@@ -123,10 +130,10 @@ def _distance(line: Line, page: CorrectedPage) -> int:
 
 
 def _risk(rule: Rule, distance: int) -> float:
-    is_labelled = _LABEL.search(rule.heading + rule.before) or rule.after[:1].isalpha()
-    is_whole_line = rule.before == rule.after == EDGE
+    has_unit = is_unspaced(rule.after[:1] or " ")  # in Chinese the word before a number belongs to the number before
+    is_labelled = _LABEL.search(rule.heading + rule.before) or rule.before == rule.after == EDGE
     return (
-        _UNLABELLED * (not (is_labelled or is_whole_line))
+        (0 if has_unit else _LABELLED if is_labelled else _UNLABELLED)
         + _NOT_FIRST * bool(rule.match)
         + _BY_HEADING * bool(rule.heading)
         + _PER_BLOCK_FROM_TITLE * distance

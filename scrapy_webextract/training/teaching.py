@@ -10,6 +10,7 @@ from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.prelabels import BEFORE, BYLINE, DATE, TITLE
 from scrapy_webextract.core.fields.assembly import assemble
+from scrapy_webextract.core.fields.citation.locator import PARTS
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.taught import taught_candidates
 from scrapy_webextract.core.fields.taught.parts import date_parts, name_parts
@@ -25,7 +26,7 @@ from scrapy_webextract.core.model.lessons import (
     likeness,
     place_attributes,
 )
-from scrapy_webextract.core.model.rules import Lines
+from scrapy_webextract.core.model.rules import SHAPES, Lines, Rule
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import LimitError, build_page
 from scrapy_webextract.core.page.template import template_of
@@ -35,7 +36,10 @@ from scrapy_webextract.training.examples import Example
 from scrapy_webextract.training.fitting import Chain, fit_crf
 from scrapy_webextract.training.grading import TEACHABLE, Grade, grades, options_for
 from scrapy_webextract.training.judging import is_named, is_right
-from scrapy_webextract.training.rules import CorrectedPage, learn_rules
+from scrapy_webextract.training.rules import CorrectedPage, is_exact, learn_rules
+
+_CITATION = ("journal", *PARTS)
+_LEAST_TO_TRUST = 3  # pages on which a rule must hold to replace answers that are right
 
 
 @dataclass
@@ -84,14 +88,14 @@ def _read(example: Example) -> CorrectedPage | None:
         return None
     untaught = Reading(Labelling(evidence, load_model()), options)
     # A lesson knows an article by its title, also where the row leaves that out.
-    guess = {"title": one.value for one in titles(untaught)[:1] if example.expected["status"] == "ok"}
-    labels = align(evidence, guess | example.expected)
+    guesses = titles(untaught) if example.expected["status"] == "ok" else []
+    labels = align(evidence, ({"title": guesses[0].value} if guesses else {}) | example.expected)
     title = evidence.seen[labels.index(TITLE) if TITLE in labels else untaught.labelling.title_position]
     return CorrectedPage(untaught, Lines(evidence.page, evidence.metadata), example.expected, labels, title.block.index)
 
 
 def _lesson(template: frozenset[str], pages: list[CorrectedPage], inherited: list[Lesson]) -> Lesson | None:
-    """It decides only the fields that come out better for it."""
+    """It decides the fields that come out better for it, and leaves the others to the installed model."""
     if not +(costs := _costs(pages, inherited)):
         return None
     crf = fit_crf((chain for page in pages for chain in _chains(page)), c2=0.02, max_iterations=200)
@@ -103,7 +107,22 @@ def _lesson(template: frozenset[str], pages: list[CorrectedPage], inherited: lis
                 lesson, costs = trial, trial_costs
             if not costs[name]:
                 break
+    if lesson.rules.keys() & _CITATION:
+        lesson.rules |= _rest_of_citation([name for name in _CITATION if name not in lesson.rules], pages)
     return lesson if lesson.fields or lesson.rules else None
+
+
+def _rest_of_citation(names: list[str], pages: list[CorrectedPage]) -> dict[str, list[Rule]]:
+    """Where part of a citation is misread, the parts that no tag gives may be right only by luck."""
+    found = {}
+    for name in names:
+        given = [page for page in pages if name in page.expected]
+        is_tagged = any(page.untaught.evidence.metadata.claims(name) for page in given)
+        if not is_tagged and sum(bool(page.expected[name]) for page in given) >= _LEAST_TO_TRUST:
+            rules = learn_rules(name, given)
+            if len(rules) == 1 and rules[0].kind in SHAPES and is_exact(name, rules[0], given):
+                found[name] = rules
+    return found
 
 
 def _trials(name: str, lesson: Lesson, pages: list[CorrectedPage]) -> Iterator[Lesson]:

@@ -16,7 +16,7 @@ CONSTANT: Final = "constant"  # the kind of rule that gives one value on all of 
 INSTALLED: Final = "installed"  # the kind that leaves the field to the installed model
 _NUMBER: Final = r"(?:(?<![A-Za-z])[A-Za-z]{1,4})?(?<!\d)\d{1,12}(?!\d)|\b(?:[IVXLC]{1,7}|[ivxlc]{1,7})\b"
 _SHAPES: Final = {
-    "range": rf"(?:{_NUMBER})(?: ?[-–—‐‑−~/]{{1,2}} ?(?:{_NUMBER}))?",
+    "range": rf"(?:{_NUMBER})(?:(?: ?[-–—‐‑−]{{1,2}} ?|[~/])(?:{_NUMBER}))?",
     "number": _NUMBER,
     "text": r"[^\n]{1,500}?",
 }
