@@ -61,6 +61,18 @@ def test_adverts_teasers_and_icons_are_left_out(markup):
     assert between(markup) == ""
 
 
+@pytest.mark.parametrize("drawing", ["<svg></svg>", "<img src='data:image/png;base64,iV'>"])
+def test_a_caption_stays_without_its_picture(drawing):
+    assert between(f"<figure>{drawing}<figcaption>Low water at Aust.</figcaption></figure>") == "Low water at Aust."
+
+
+def test_a_thumbnail_is_a_copy_and_a_supplement_is_not():
+    figure = "<figure><img src=/{}.png><figcaption>Figure 1{}</figcaption></figure>".format
+    markup = figure("f1", "") + figure("big", ". Aust.") + "".join(figure(n, f"—figure supplement {n}") for n in (1, 2))
+    assert between(markup).startswith(f"{PICTURE}\n\nFigure 1. Aust.")
+    assert between(markup).count("![") == 3
+
+
 def test_addresses_follow_the_base_element():
     assert between("<p><img src='f 1.png' alt='A [map]'></p>", head="<base href=//cdn.example/a/>") == (
         r"![A \[map\]](https://cdn.example/a/f%201.png)"

@@ -26,6 +26,7 @@ LISTS = {
     "paragraphs": f"{HEADING}{each('<p>{}</p>')}<p>Share this</p>",
     "paragraphs before thanks": f"{HEADING}{each('<p>{}</p>')}<p>Acknowledgements</p><p>We thank the crew of 2019.</p>",
     "bold heading": f"<p><b>7. Literature cited:</b></p>{each('<p>{n}. {}</p>')}",
+    "wiki": f"<h2>References<span>[<a href=/e>edit</a>]</span></h2><ol>{each('<li>^ <a href=#a>a</a> b {}')}</ol>",
     "roman heading": f"<h2>VI. REFERENCES</h2>{each('<p>[{n}] {}</p>')}",
     "line breaks": f"<div><h3>Referências</h3><div>{each('{}<br>')}</div></div>",
     "double line breaks": f"<div><h3>References</h3><p>{each('{}<br><br>')}</p></div>",
@@ -57,6 +58,14 @@ def test_an_entry_in_many_elements_is_one_text():
     entry = "<li><ol><li>Marsh H,<li>Pryce O</ol><div>(<div>200{}</div>)</div><div>Salt and silt</div>. <i>Notes</i> 1."
     found = texts(f"{HEADING}<ol>{''.join(map(entry.format, range(3)))}</ol>")
     assert found == [f"Marsh H, Pryce O (200{n}) Salt and silt. Notes 1." for n in range(3)]
+
+
+def test_a_linked_title_is_no_control():
+    entry = "<li><p>Marsh H (200{0})</p><p><a href=/{0}>Salt of the {1}</a></p><p>Notes 1:3.</p>".format
+    assert texts(f"{HEADING}<ol>{entry(1, 'sea')}{entry(2, 'river')}</ol>") == [
+        "Marsh H (2001) Salt of the sea Notes 1:3.",
+        "Marsh H (2002) Salt of the river Notes 1:3.",
+    ]
 
 
 def test_an_address_on_a_line_of_its_own_stays_with_its_entry():

@@ -82,6 +82,10 @@ def _is_heading(block: Block) -> bool:
     headings, text = words("references", "headings"), block.text.lower()
     if text.strip(_AROUND_HEADING) in headings:
         return True
+    if block.within & HEADING and block.link_length:  # beside a control, such as "edit"
+        own = "".join([run for run, node in block.runs if not node.within & LINK])
+        if own.lower().strip(_AROUND_HEADING + "\n") in headings:
+            return True
     if not block.within & (HEADING | BOLD) or (text.isascii() and not _PARTS.search(text)):
         return False
     # After a Roman or Chinese number, in two languages, or spaced out.

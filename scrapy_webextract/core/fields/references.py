@@ -20,6 +20,7 @@ _SAMPLE: Final = 12  # entries
 _OFTEN: Final = 3  # entries; a link's text or DOI that recurs so often belongs to the page, not to an entry
 _BETWEEN_CONTROLS: Final = " \t[]|,;·•/"
 _BACK_MARKS: Final = " \t↵↩↑^⇑\ufe0e\ufe0f"
+_BACK_LINKS: Final = re.compile("(?:[a-z] )+")
 _NUMBER: Final = re.compile(
     r"[\[［(（] ?\w{1,8} ?[\]］)）]\.?|\d{1,3}[a-z]?(?:[.)、．]|(?=\s|[A-Z][^\W\d]|[A-Z]\.))|[⁰¹²³⁴-⁹]+"
 )
@@ -58,10 +59,7 @@ def _own_blocks(entry: list[Block]) -> list[Block]:
     own = [] if is_label and len(shown) > 1 and is_dated(shown[1:]) else [first]
     has_year = is_dated(own)
     for block in shown[1:]:
-        is_bare_link = (
-            has_year and block.within & LINK and _is_wording(block.text) and len(block.text) < _LONGEST_CONTROL
-        )
-        if not (is_bare_link or (own and _opens_with_control(block))):
+        if not (own and _opens_with_control(block)):
             own.append(block)
             has_year = has_year or is_dated([block])
         elif has_year:
@@ -88,6 +86,7 @@ def _controls(entries: list[list[Block]]) -> set[str]:
 
 
 def _unnumbered(texts: list[str]) -> list[str]:
+    texts = [_BACK_LINKS.sub("", text, 1) if text.startswith("a b ") else text for text in texts]
     numbers = [_NUMBER.match(text) for text in texts]
     if 2 * numbers.count(None) >= len(texts):
         return texts

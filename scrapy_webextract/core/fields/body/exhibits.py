@@ -8,6 +8,7 @@ from scrapy_webextract.core.fields.body.captions import (
     Label,
     caption_texts,
     is_bare_label,
+    is_control,
     label_of,
     mentioned,
     without_label,
@@ -65,7 +66,7 @@ class Exhibits:
         for index in {index for _, index in page.images if index < len(page.blocks)}:
             formulas = [formula_of(node) for _, node in page.blocks[index].runs]
             self._claimed.update([formula.picture for formula in formulas if formula and formula.picture])
-        found = [*self._numbered(), *self._bare_tables(), *self._pictures()]
+        found = [*self._numbered(), *self._bare_tables(), *self._pictures(), *self._lone_captions()]
         # Thumbnails of all the figures often stand above the text.
         bare = [one for one in found if one.start < extent.first and one.images and not (one.texts or one.label)]
         if len(bare) > 1 or self.labels:
@@ -222,6 +223,16 @@ class Exhibits:
                 self.covered.difference_update(range(exhibit.start, exhibit.end))
         return found
 
+    def _lone_captions(self) -> list[Exhibit]:
+        """Of what Markdown cannot show: a drawing within the page, a video."""
+        return [
+            Exhibit(block.node, block.index, block.index + 1, texts=[block])
+            for block in self.page.blocks[self.extent.first : self.extent.last]
+            if block.within & (CAPTION | HIDDEN) == CAPTION
+            and not (block.index in self.covered or block.index in self.extent.chosen)
+            and not (is_control(block) or self.extent.is_furniture(block.node))
+        ]
+
     def _holds_prose(self, frame: Node) -> bool:
         return any(block.within & (QUOTE | PRE) for block in self.page.blocks[frame.start : frame.end])
 
@@ -290,13 +301,15 @@ def _is_within(node: Node, frame: Node) -> bool:
 def _once(exhibits: list[Exhibit]) -> list[Exhibit]:
     """Of several copies the first that is shown stays, and takes from the others what it lacks."""
     kept: dict[object, Exhibit] = {}
+    by_label = {one.label: one for one in reversed(exhibits) if one.label and not all(map(is_bare_label, one.texts))}
     for one in sorted(exhibits, key=lambda one: bool(one.node.within & HIDDEN)):
-        first = kept.setdefault(_identity(one), one)
+        is_thumbnail = one.label in by_label and not one.tables and all(map(is_bare_label, one.texts))
+        first = kept.setdefault(_identity(by_label[one.label] if one.label and is_thumbnail else one), one)
         if first is not one:
             first.images = first.images or one.images
             if one.tables and not first.tables:
                 first.tables, first.images, first.texts = one.tables, [], one.texts or first.texts
-            elif sum([len(text.text) for text in one.texts]) > sum([len(text.text) for text in first.texts]) + _OPENING:
+            elif sum([len(text.text) for text in one.texts]) > sum([len(text.text) for text in first.texts]):
                 first.texts = one.texts if not first.tables else first.texts
     return list(kept.values())
 
@@ -304,7 +317,7 @@ def _once(exhibits: list[Exhibit]) -> list[Exhibit]:
 def _identity(exhibit: Exhibit) -> object:
     if exhibit.label:  # an appendix may number its figures anew
         caption = " ".join([text.text[: 2 * _OPENING] for text in exhibit.texts[:2]])
-        return exhibit.label, squeezed(without_label(caption))[: _OPENING // 3]
+        return exhibit.label, squeezed(without_label(caption))[:_OPENING]
     if exhibit.tables:
         return content_of(exhibit.tables[0])
     return picture_name(exhibit.images[0]) if exhibit.images else exhibit

@@ -88,7 +88,7 @@ def _as_html(value: Any, depth: int) -> str:
         if "&lt;/" in value:
             value = unescape(value)
         if _MARKUP.search(value):
-            return value
+            return str(value)
         lines = escape(unescape(value)).splitlines()
         return " ".join(lines) if depth > 1 else "".join([f"<p>{line}</p>" for line in lines])
     if isinstance(value, list) and depth < _DEEPEST:
