@@ -11,7 +11,7 @@ from setuptools.command.build_ext import build_ext
 
 CORE = Path("scrapy_webextract/core")
 # They spend no time, and Python has to pickle, inspect or patch what they define.
-PLAIN = ("article.py", "document.py", "extraction.py", "garbage.py", "limits.py", "options.py", "files.py")
+PLAIN = ("article.py", "document.py", "extraction.py", "garbage.py", "limits.py", "options.py", "files.py", "lesson_files.py", "rules.py")
 
 
 def can_compile() -> bool:

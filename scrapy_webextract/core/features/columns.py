@@ -1,7 +1,7 @@
 """Features of all of a page's blocks at once: a named column for each."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.page import model
 from scrapy_webextract.core.text.words import CUES
 
-Column = NDArray[Any]  # or several, as the rows of a matrix
+Column: TypeAlias = NDArray[Any]  # or several, as the rows of a matrix
 Columns = dict[str, Column]
 Features = dict[str, float]  # of one thing; one that is absent is 0
 

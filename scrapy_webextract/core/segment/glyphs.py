@@ -2,6 +2,7 @@
 
 from functools import cache
 from math import cos, pi, sin, sqrt
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scrapy_webextract.core.options import Glyph
 from scrapy_webextract.core.page import Box
 
-Strokes = NDArray[np.float64]  # a row for each: x and y of one end, x and y of the other, ink
+Strokes: TypeAlias = NDArray[np.float64]  # a row for each: x and y of one end, x and y of the other, ink
 _CORNERS = {"ellipse": 16, "polygon": 8}
 
 
