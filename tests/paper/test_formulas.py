@@ -3,7 +3,7 @@ from html import escape, unescape
 import pytest
 from whole_pages import between, paper
 
-from scrapy_webextract.core.metadata import read_metadata
+from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.page import Document, build_page
 
 MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
@@ -147,6 +147,6 @@ PREFIXED = MATHML.replace("<", "<mml:").replace("<mml:/", "</mml:")
 def test_an_abstract_holds_no_source_markup_wherever_it_is_read(source):
     text = f"The length goes as {source} at all flows."
     page = build_page(Document(html=f'<meta name=citation_abstract content="{escape(text)}">'))
-    stated = read_metadata(page).first("citation_abstract")
+    stated = Metadata(page).first("citation_abstract")
     for abstract in (stated, unescape(text)):
         assert paper(abstract=abstract).abstract == "The length goes as x² at all flows."

@@ -6,7 +6,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.features.reference_list import find_reference_list
 from scrapy_webextract.core.fields.whole import complete_article
-from scrapy_webextract.core.metadata import read_metadata
+from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document, build_page
 from scrapy_webextract.core.page.model import NOTE
@@ -36,7 +36,7 @@ def complete(html, url=URL, body_format="text", **fields):
     ]
     article = Article(url, title=title.text, **fields)
     found, options = find_reference_list(page), Options(body_format=body_format)
-    complete_article(article, page, read_metadata(page), found, title, [], body, options)
+    complete_article(article, page, Metadata(page), found, title, [], body, options)
     return article
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Final
 
 from scrapy_webextract.core.metadata import Metadata
+from scrapy_webextract.core.metadata.names import LICENSE_TAGS
 from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.model import ARTICLE, ASIDE, CAPTION, FIGURE, FOOTER, LINK, MAIN, NAV
 from scrapy_webextract.core.text import tokens
@@ -34,7 +35,7 @@ def find_license(page: Page, metadata: Metadata, body: set[int], cited: set[int]
         value = value.get("url") or value.get("@id") if isinstance(value, dict) else value
         if isinstance(value, str) and (address := _in_text(value) or _as_address(value)):
             return address
-    for name in table("tags")["license"]:
+    for name in LICENSE_TAGS:
         for value in metadata.tags.get(name, ()):
             if address := _in_text(value) or (_as_address(value) if "licen" in f"{name} {value}" else None):
                 return address

@@ -6,11 +6,12 @@ from typing import Final
 from urllib.parse import urljoin
 
 from scrapy_webextract.core.metadata import Metadata
+from scrapy_webextract.core.metadata.names import ACCESS_TAG
 from scrapy_webextract.core.page import Block, Page
 from scrapy_webextract.core.page.model import FOOTER, HIDDEN, NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.scripts import LazyPattern
-from scrapy_webextract.core.text.words import Phrases, table, words
+from scrapy_webextract.core.text.words import Phrases, words
 
 _AFTER_END: Final = 8  # blocks after the text in which a wall or a pager stands
 _SHORTEST_PROMPT: Final = 4  # characters
@@ -58,7 +59,7 @@ def goes_on(page: Page, metadata: Metadata, text: list[Block]) -> bool:
 def _is_teaser(metadata: Metadata, text: list[Block]) -> bool:
     """Many pages that are marked as not free hold their whole text all the same."""
     is_locked = str(metadata.work.get("isAccessibleForFree")).lower() == "false"
-    if not (is_locked or metadata.first(*table("tags")["access"]) == "locked"):
+    if not (is_locked or metadata.first(ACCESS_TAG) == "locked"):
         return False
     length, count = sum([len(block.text) for block in text]), str(metadata.work.get("wordCount"))
     if count.isdecimal() and len(count) <= _MOST_DIGITS:

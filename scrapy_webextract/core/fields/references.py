@@ -8,6 +8,7 @@ from typing import Final
 from scrapy_webextract.core.article import Reference
 from scrapy_webextract.core.features.reference_list import ReferenceList, is_dated
 from scrapy_webextract.core.metadata import Metadata, clean
+from scrapy_webextract.core.metadata.names import REFERENCE_TAGS
 from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.model import BUTTON, HIDDEN, LINK
 from scrapy_webextract.core.page.source_markup import without_source_markup
@@ -184,7 +185,7 @@ def _written_doi(text: str, entry: list[Block]) -> str | None:
 
 
 def _tagged(metadata: Metadata) -> list[Reference]:
-    values = [value for name in table("tags")["references"] for value in metadata.tags.get(name, ())]
+    values = [value for name in REFERENCE_TAGS for value in metadata.tags.get(name, ())]
     return [
         {"text": without_source_markup(text), "doi": find_doi(text)}
         for text in [_spelt_out(clean(value)) for value in values]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Final
 
 from scrapy_webextract.core.metadata import Metadata
+from scrapy_webextract.core.metadata.names import SECTION_TAGS
 from scrapy_webextract.core.page import Block, Page
 from scrapy_webextract.core.page.model import HIDDEN, LIST, NAV, QUOTE
 from scrapy_webextract.core.text.words import table, words
@@ -37,11 +38,11 @@ def is_retracted(page: Page, metadata: Metadata, title: str, title_block: Block 
     at = title_block.index if title_block else 0
     end = min(at + _BELOW_TITLE, body[0].index + 2) if body and body[0].index > at else at + _BELOW_TITLE
     lines = [block for block in page.blocks[max(0, at - _ABOVE_TITLE) : end] if _has_stem(block.text[:_OPENING])]
-    titles = [title, *[one for name in table("tags")["own_title"] for one in metadata.tags.get(name, [])[:1]]]
+    titles = [title, *[values[0] for values in metadata.claims("title").values()]]
     titles = [one.strip() for one in [*titles, title_block.text if title_block else ""] if _has_stem(one)]
     if not (lines or titles or status):
         return False
-    kinds = [kind.strip().lower() for name in table("tags")["kind"] for kind in metadata.tags.get(name, ())]
+    kinds = [kind.strip().lower() for name in SECTION_TAGS for kind in metadata.tags.get(name, ())]
     if any(_names_notice(one) for one in [*titles, *kinds]) or any(_announces(block.text) for block in lines):
         return False
     if str(status).lower() in words("retraction", "marks") or any(_is_marked(one) for one in titles):

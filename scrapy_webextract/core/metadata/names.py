@@ -100,6 +100,15 @@ META_TAGS: Final[dict[str, dict[str, str]]] = {
     "site": {"og": "og:site_name", "other": "application-name"},
 }  # fmt: skip
 
+# Tags that are read as they are written, and all of them.
+REFERENCE_TAGS: Final = ("citation_reference", "citation_references")
+LICENSE_TAGS: Final = (
+    "citation_license", "citation_license_url", "dc.rights.license", "dc.license", "dc.rights.uri", "dc.rights",
+    "prism.license", "license", "eprints.license", "cc:license", "og:license",
+)  # fmt: skip
+SECTION_TAGS: Final = ("citation_article_type", "citation_section", "dc.type", "dc.type.articletype", "prism.section")
+ACCESS_TAG: Final = "article:content_tier"
+
 # Tags that describe the author whose tag they follow.
 AUTHOR_TAG: Final = "citation_author"
 AFFILIATION_TAGS: Final = ("citation_author_institution", "citation_author_affiliation")

@@ -13,6 +13,9 @@ def read_whole(reading: Reading, article: Article) -> None:
         [reading.seen[p].block for p in reading.positions(n)] for n in ("title", "abstract", "body")
     ]
     heading = title[0] if title else None
-    complete_article(
+    kept = complete_article(
         article, evidence.page, evidence.metadata, evidence.references, heading, abstract, body, reading.options
     )
+    if article.body and not kept:
+        reading.taken.pop("body", None)
+        reading.sources["body"] = "the page's data"
