@@ -67,6 +67,30 @@ def test_each_field_has_its_value_source_and_confidence():
     assert TITLE in words(report.css(report.css("#title a").attrib["href"]).xpath("ancestor::tr"))
 
 
+def test_the_citation_has_its_sources_and_the_whole_paper_its_parts():
+    tags = {"journal_title": "Letters in Coastal Biology", "volume": "12", "doi": "10.5555/12"}
+    head = "".join(f'<meta name="citation_{name}" content="{value}">' for name, value in tags.items())
+    head += '<link rel="license" href="https://creativecommons.org/licenses/by/4.0/">'
+    cited = "".join(f"<li>Finch W. Mud, part {n}. J Mud. 200{n};3:1-9. doi:10.5555/mud.{n}</li>" for n in range(1, 6))
+    exhibits = """<figure><img src="/tide.png"><figcaption>Figure 1. Divisions by the hour.</figcaption></figure>
+    <table><caption>Table 1. The four flats.</caption><tr><th>Flat<th>Cells<tr><td>North<td>12<tr><td>South<td>9</table>"""
+    body = f"<h2>Introduction</h2>{BODY}{exhibits}<h2>Results</h2>{BODY.replace('the', 'our')}"
+    html = page(content(body=f"{body}<h2>References</h2><ol class=references>{cited}</ol>"), head=head)
+    analysis = analyse(Document("https://a.example/1", html), Options())
+    analysis.article.doubts = ["date: unsure"]
+    report = Selector(write_report(analysis, None, Options()))
+    for name, value in (("journal", tags["journal_title"]), ("volume", "12"), ("doi", "10.5555/12")):
+        assert words(report.css(f"#field-{name}")) == f"{value} metadata (citation)"
+    for name, value in (("type", "journal-article"), ("license", "https://creativecommons"), ("retracted", "no")):
+        assert words(report.css(f"#field-{name}")).startswith(value)
+    assert words(report.css("#doubts")) == "To check: date: unsure"
+    assert "genre: scholarly" in words(report.css("header"))
+    assert report.css("#references code::text").getall() == [f"10.5555/mud.{n}" for n in range(1, 6)]
+    figure, table = map(words, report.xpath("//section[h2 = 'Figures and tables']//tbody/tr"))
+    assert "image Figure 1. Divisions by the hour." in figure
+    assert "table, 3 × 2 Table 1. The four flats." in table
+
+
 def test_a_page_that_was_not_rendered_has_all_but_the_pictures():
     report = report_on(Document(html=page()))
     assert headings(report) == ["Fields", "Method B", "Candidates", "Blocks"]
@@ -145,6 +169,8 @@ def test_the_pages_text_and_scripts_stay_inert(server, open_in_browser, with_pol
     options = Options(assume_article=True)
     analysis = analyse(replace(photograph.document, url=f"javascript:{markup}"), options)
     analysis.article.journal = analysis.article.abstract = markup
+    analysis.article.references, analysis.article.doubts = [{"text": markup, "doi": markup}], [markup]
+    analysis.sources["journal"] = markup
     analysis.article.author_details = [
         AuthorDetails(name=markup, given=markup, family=None, affiliations=[markup], orcid=markup)
     ]

@@ -1,6 +1,8 @@
 """The way of a page through the core, which imports neither Scrapy nor Playwright."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from scrapy_webextract.core.article import Article
@@ -16,7 +18,6 @@ from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document, LimitError, Page, build_page
 from scrapy_webextract.core.page.model import HIDDEN
-from scrapy_webextract.core.page.template import template_of
 from scrapy_webextract.core.segment import Segmentation
 from scrapy_webextract.core.structure import Structure, find_structure
 
@@ -49,20 +50,27 @@ def extract_document(document: Document, options: Options) -> Article:
 
 def analyse(document: Document, options: Options) -> Analysis:
     """Raises LimitError for a page that is too large or too deep."""
-    page = build_page(document)
     if options.method == "structure":
-        return _by_structure(page, options)
-    return analyse_evidence(Evidence(page, options), options, load_model())
+        return _by_structure(build_page(document), options)
+    if not options.model:
+        return analyse_evidence(Evidence(build_page(document), options), options, load_model())
+    # Most runs have no lessons, and need not import their code.
+    from scrapy_webextract.core.fields.taught import taught_reading
+    from scrapy_webextract.core.model.lesson_files import load_lessons
+    from scrapy_webextract.core.model.lessons import page_and_lessons
+
+    page, lessons = page_and_lessons(document, load_lessons(options.model))
+    return analyse_evidence(Evidence(page, options), options, load_model(), partial(taught_reading, lessons=lessons))
 
 
-def analyse_evidence(evidence: Evidence, options: Options, model: Model) -> Analysis:
+def analyse_evidence(
+    evidence: Evidence, options: Options, model: Model, teach: Callable[[Reading], Reading] | None = None
+) -> Analysis:
     page = evidence.page
     if not evidence.seen:
         return Analysis(_without_text(page, options), page, evidence.structure)
-    reading = Reading(Labelling(evidence, model), options)
-    if options.model:
-        reading = _taught(reading, options.model)
-    article = assemble(reading)
+    untaught = Reading(Labelling(evidence, model), options)
+    article = assemble(reading := teach(untaught) if teach else untaught)
     blocks = {name: [evidence.seen[p].block.index for p in taken.positions] for name, taken in reading.taken.items()}
     return Analysis(article, page, evidence.structure, evidence.segmentation, blocks, reading.sources, reading)
 
@@ -70,16 +78,6 @@ def analyse_evidence(evidence: Evidence, options: Options, model: Model) -> Anal
 def check_models(options: Options) -> None:
     """Raises ModelError for what would make every page fail."""
     analyse(Document(html="<p>A page</p>"), options)
-
-
-def _taught(untaught: Reading, model: str) -> Reading:
-    # Most runs have no lessons, and need not import their code.
-    from scrapy_webextract.core.fields.taught import taught_candidates
-    from scrapy_webextract.core.model.lesson_files import load_lessons
-    from scrapy_webextract.core.model.lessons import lessons_for
-
-    lessons = lessons_for(template_of(untaught.evidence.page), load_lessons(model))
-    return Reading(untaught.labelling, untaught.options, taught_candidates(untaught, lessons)) if lessons else untaught
 
 
 def _without_text(page: Page, options: Options) -> Article:

@@ -8,6 +8,7 @@ from itertools import islice, product
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.taught import as_value, ruled_candidates
 from scrapy_webextract.core.model.rules import CONSTANT, DIGITS, EDGE, INSTALLED, SHAPES, Line, Lines, Rule
+from scrapy_webextract.core.page.model import LIST, NAV
 from scrapy_webextract.core.text import squeezed
 from scrapy_webextract.core.text.scripts import is_unspaced
 from scrapy_webextract.training.examples import Expected
@@ -16,14 +17,16 @@ from scrapy_webextract.training.grading import Grade, grade
 _TOKEN = re.compile(r"\d+|[^\W\d_]+| ?[^ ] ?| ", re.S)
 _LABEL = re.compile(r"[^\W\d][\W_]{0,3}$")  # a word just before a value
 _LETTERS_OR_DIGITS = re.compile(r"\d+|[^\W\d_]+")
+_TEXTS = ("piece", "text")
 _MOST_BEFORE, _MOST_AFTER = 4, 3  # tokens of context
 _MOST_MENTIONS = 12  # of a value on a page
 _MOST_PROPOSERS = 12  # pages
 # Of rules that read the corrected pages equally well, the one with the least of these is likeliest to hold on others.
-_LABELLED, _UNLABELLED = 0.5, 2.0
+_LABELLED, _WHOLE_LINE, _UNLABELLED = 0.5, 1.0, 2.0
 _NOT_FIRST, _BY_HEADING = 2.0, 0.3
 _PER_BLOCK_FROM_TITLE, _PER_CHARACTER = 0.1, 0.02
 _OUTSIDE_BLOCKS = 10  # the distance at which the head and the address count
+_IN_A_MENU = 30  # blocks that are added to it; a menu names the current issue
 
 
 @dataclass
@@ -60,7 +63,10 @@ def learn_rules(name: str, pages: list[CorrectedPage]) -> list[Rule]:
             if not cost(best[1]):
                 break
         rules, so_far = best
-    return rules
+    # A model that is mostly right keeps the pages that are unlike all of these.
+    own = [_grade(name, Rule(INSTALLED), page) for page in pages]
+    is_sound = 2 * own.count(Grade.EXACT) > len(pages) and cost(_either(so_far, own)) <= cost(so_far)
+    return [*rules, Rule(INSTALLED)] if is_sound and all(rule.kind != INSTALLED for rule in rules) else rules
 
 
 def is_exact(name: str, rule: Rule, pages: list[CorrectedPage]) -> bool:
@@ -118,22 +124,30 @@ def _around(name: str, place: str, line: Line, found: re.Match[str]) -> Iterator
     )
     befores = dict.fromkeys("".join(before[-count:]) for count in range(1, _MOST_BEFORE + 1))
     afters = dict.fromkeys("".join(after[:count]) for count in range(_MOST_AFTER + 1))
-    kinds = ("text",) if name in ("title", "journal") else SHAPES
+    kinds = _TEXTS if name in ("title", "journal") else SHAPES
     for kind, opening, ending in product(kinds, [*befores, ""], afters):
-        if kind != "text" or (opening and ending):
+        if kind not in _TEXTS or (opening and ending):
             for heading in dict.fromkeys(("", line.heading if opening.startswith(EDGE) else "")):
                 yield Rule(kind, place, heading, opening, ending)
 
 
 def _distance(line: Line, page: CorrectedPage) -> int:
-    return _OUTSIDE_BLOCKS if line.index < 0 else abs(line.index - page.title_index)
+    if line.index < 0:
+        return _OUTSIDE_BLOCKS
+    block = page.untaught.evidence.page.blocks[line.index]
+    is_in_menu = block.link_length and block.within & (NAV | LIST)
+    return abs(line.index - page.title_index) + (_IN_A_MENU if is_in_menu else 0)
 
 
 def _risk(rule: Rule, distance: int) -> float:
-    has_unit = is_unspaced(rule.after[:1] or " ")  # in Chinese the word before a number belongs to the number before
-    is_labelled = _LABEL.search(rule.heading + rule.before) or rule.before == rule.after == EDGE
+    if is_unspaced(rule.after[:1] or " "):  # a unit; in Chinese the word before a number is the unit of another
+        vagueness = 0.0
+    elif _LABEL.search(rule.heading + rule.before):
+        vagueness = _LABELLED
+    else:
+        vagueness = _WHOLE_LINE if rule.before == rule.after == EDGE else _UNLABELLED
     return (
-        (0 if has_unit else _LABELLED if is_labelled else _UNLABELLED)
+        vagueness
         + _NOT_FIRST * bool(rule.match)
         + _BY_HEADING * bool(rule.heading)
         + _PER_BLOCK_FROM_TITLE * distance

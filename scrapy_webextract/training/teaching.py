@@ -12,7 +12,7 @@ from scrapy_webextract.core.features.prelabels import BEFORE, BYLINE, DATE, TITL
 from scrapy_webextract.core.fields.assembly import assemble
 from scrapy_webextract.core.fields.citation.locator import PARTS
 from scrapy_webextract.core.fields.reading import Reading
-from scrapy_webextract.core.fields.taught import taught_candidates
+from scrapy_webextract.core.fields.taught import taught_reading
 from scrapy_webextract.core.fields.taught.parts import date_parts, name_parts
 from scrapy_webextract.core.fields.title import titles
 from scrapy_webextract.core.model.files import load_model
@@ -22,13 +22,13 @@ from scrapy_webextract.core.model.lessons import (
     RULED_FIELDS,
     Lesson,
     lesson_attributes,
-    lessons_for,
     likeness,
+    page_and_lessons,
     place_attributes,
 )
 from scrapy_webextract.core.model.rules import SHAPES, Lines, Rule
 from scrapy_webextract.core.options import Options
-from scrapy_webextract.core.page import LimitError, build_page
+from scrapy_webextract.core.page import LimitError
 from scrapy_webextract.core.page.template import template_of
 from scrapy_webextract.training.alignment import align
 from scrapy_webextract.training.corrections import comparable
@@ -47,6 +47,7 @@ class Group:
     """The examples of one template, and what came of them."""
 
     template: frozenset[str]
+    inherited: list[Lesson]  # those of the base that speak on its pages
     examples: list[Example] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)  # none if nothing was learnt
     learnt: list[str] = field(default_factory=list)
@@ -58,32 +59,35 @@ def teach(examples: list[Example], base: list[Lesson]) -> list[Group]:
     groups: list[Group] = []
     for example in tqdm(examples, "Reading pages", disable=None, leave=False):
         try:
-            _group_for(template_of(build_page(example.document())), groups).examples.append(example)
+            page, inherited = page_and_lessons(example.document(), base)
         except LimitError as error:
             raise ValueError(f"{example.file}: {error}") from None
+        _group_for(template_of(page), inherited, groups).examples.append(example)
     for group in tqdm(groups, "Fitting", disable=None, leave=False):
-        pages = [page for page in map(_read, group.examples) if page]
-        inherited = lessons_for(template_of(pages[0].untaught.evidence.page), base) if pages else []
-        if lesson := _lesson(group.template, pages, inherited):
-            # Only the lessons of one template speak on a page, so it takes those that it builds on with it.
-            group.lessons = [Lesson(group.template, one.fields, one.crf, one.rules) for one in inherited] + [lesson]
-            group.learnt = sorted({*lesson.fields, *lesson.rules})
-        group.unteachable = {name for page in pages for name in _unteachable(page, [[], inherited, group.lessons])}
+        _teach_group(group, [one for example in group.examples if (one := _read(example, base))])
     return groups
 
 
-def _group_for(template: frozenset[str], groups: list[Group]) -> Group:
+def _group_for(template: frozenset[str], inherited: list[Lesson], groups: list[Group]) -> Group:
     for group in groups:
-        if likeness(group.template, template) or likeness(template, group.template):
+        if group.inherited == inherited and (likeness(group.template, template) or likeness(template, group.template)):
             group.template &= template
             return group
-    groups.append(Group(template))
+    groups.append(Group(template, inherited))
     return groups[-1]
 
 
-def _read(example: Example) -> CorrectedPage | None:
+def _teach_group(group: Group, pages: list[CorrectedPage]) -> None:
+    if lesson := _lesson(group.template, pages, group.inherited):
+        # Only the lessons of one template speak on a page, so it takes those that it builds on with it.
+        group.lessons = [*(replace(one, template=group.template) for one in group.inherited), lesson]
+        group.learnt = sorted({*lesson.fields, *lesson.rules})
+    group.unteachable = {name for page in pages for name in _unteachable(page, [[], group.inherited, group.lessons])}
+
+
+def _read(example: Example, base: list[Lesson]) -> CorrectedPage | None:
     options = options_for(example.expected, Options())
-    evidence = Evidence(build_page(example.document()), options)
+    evidence = Evidence(page_and_lessons(example.document(), base)[0], options)
     if not evidence.seen:
         return None
     untaught = Reading(Labelling(evidence, load_model()), options)
@@ -99,7 +103,7 @@ def _lesson(template: frozenset[str], pages: list[CorrectedPage], inherited: lis
     if not +(costs := _costs(pages, inherited)):
         return None
     crf = fit_crf((chain for page in pages for chain in _chains(page)), c2=0.02, max_iterations=200)
-    lesson = Lesson(template, [], crf, {})
+    lesson = Lesson(template, [], crf, {}, any(one.knows_lxml for one in inherited))
     # In the order in which fields are read, since a taught title may put the abstract or the verdict right, or wrong.
     for name in sorted(TEACHABLE, key=lambda name: name == "status"):
         for trial in _trials(name, lesson, pages) if costs[name] else ():
@@ -108,7 +112,7 @@ def _lesson(template: frozenset[str], pages: list[CorrectedPage], inherited: lis
             if not costs[name]:
                 break
     if lesson.rules.keys() & _CITATION:
-        lesson.rules |= _rest_of_citation([name for name in _CITATION if name not in lesson.rules], pages)
+        lesson.rules.update(_rest_of_citation([name for name in _CITATION if name not in lesson.rules], pages))
     return lesson if lesson.fields or lesson.rules else None
 
 
@@ -120,7 +124,7 @@ def _rest_of_citation(names: list[str], pages: list[CorrectedPage]) -> dict[str,
         is_tagged = any(page.untaught.evidence.metadata.claims(name) for page in given)
         if not is_tagged and sum(bool(page.expected[name]) for page in given) >= _LEAST_TO_TRUST:
             rules = learn_rules(name, given)
-            if len(rules) == 1 and rules[0].kind in SHAPES and is_exact(name, rules[0], given):
+            if rules and rules[0].kind in SHAPES and is_exact(name, rules[0], given):
                 found[name] = rules
     return found
 
@@ -128,10 +132,10 @@ def _rest_of_citation(names: list[str], pages: list[CorrectedPage]) -> dict[str,
 def _trials(name: str, lesson: Lesson, pages: list[CorrectedPage]) -> Iterator[Lesson]:
     """The lesson with one more field, in each way in which that can be read."""
     if name in LABELLED_FIELDS:
-        yield Lesson(lesson.template, [*lesson.fields, name], lesson.crf, lesson.rules)
+        yield replace(lesson, fields=[*lesson.fields, name])
     if name in RULED_FIELDS:
         rules = learn_rules(name, [page for page in pages if name in page.expected])
-        yield Lesson(lesson.template, lesson.fields, lesson.crf, lesson.rules | {name: rules})
+        yield replace(lesson, rules=lesson.rules | {name: rules})
 
 
 def _costs(pages: list[CorrectedPage], lessons: list[Lesson]) -> Counter[str]:
@@ -146,9 +150,9 @@ def _costs(pages: list[CorrectedPage], lessons: list[Lesson]) -> Counter[str]:
 
 
 def _article(page: CorrectedPage, lessons: list[Lesson], assume_article: bool = False) -> Article:
-    untaught = page.untaught
-    options = replace(untaught.options, assume_article=assume_article)
-    return assemble(Reading(untaught.labelling, options, taught_candidates(untaught, lessons)))
+    reading = taught_reading(page.untaught, lessons)
+    reading.options = replace(reading.options, assume_article=assume_article)
+    return assemble(reading)
 
 
 def _chains(page: CorrectedPage) -> Iterator[Chain]:

@@ -16,7 +16,9 @@ def _short(pages):
 
 
 LINES = {
-    "own words": lambda j, v, i, p: f"<p class=c>Bundle {v}{f', leaf {i}' * bool(i)}, sides {_short(p)} of {j} (2019)</p>",
+    "own words": lambda j, v, i, p: (
+        f"<p class=c>Bundle {v}{f', leaf {i}' * bool(i)}, sides {_short(p)} of {j} (2019)</p>"
+    ),
     "marks alone": lambda j, v, i, p: f"<p>Shelf 7 ~ {j} ~ 2019 *{v}{f' [{i}]' * bool(i)} @{p} ~ 4 plates</p>",
     "elements": lambda j, v, i, p: (
         f"<p><span class=q>{p}</span><span class=r>{i or ''}</span><span class=s>{v}</span><u>{j}</u></p>"

@@ -1,10 +1,19 @@
-"""A site of unclosed tags, which lxml and an HTML5 parser read differently. taught-by-0.1.0.model learnt its first five."""
+"""A site of unclosed tags, which lxml and an HTML5 parser nest differently."""
 
 import odd_site
 from articles import PARAGRAPHS
-from support.pages import ABSTRACT, AUTHORS, TITLE
+from support.pages import AUTHORS, TITLE
 
-_OTHERS = ("Walter Finch", "Doris Whitlock", "Edgar Stone", "Mabel Rooke", "Cyril Hart", "Vera Lowe", "Ivor Nash", "Ada Pym")
+_OTHERS = (
+    "Walter Finch",
+    "Doris Whitlock",
+    "Edgar Stone",
+    "Mabel Rooke",
+    "Cyril Hart",
+    "Vera Lowe",
+    "Ivor Nash",
+    "Ada Pym",
+)
 
 
 def record(number):
@@ -20,7 +29,7 @@ def page(number):
     return f"""<title>{TITLE}</title><meta name=citation_title content="{TITLE}"><body bgcolor=white>
 <center><font size=2><a href=/>The Foray</a> <a href=/join>Join</center>
 <table width=100%><form action=/find><tr><td bgcolor=silver><input name=q><h1>{TITLE}</h1><p>By {", ".join(AUTHORS)}
-<p>Published 14 March 2017<h2>Abstract</h2><p>{ABSTRACT}</form>
+<p>Published 14 March 2017</form>
 <tr><td bgcolor=ivory><font face=Times><p><b><div align=right>{paper["title"]}</div></b>
 <p align=center>Source: {_OTHERS[number]}. Photo by {_OTHERS[-number]}. Author: {", ".join(paper["author"])}
 <p align=left>in 0{number + 1}/12/2018 out {day}/{month}/{year}

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -25,7 +26,7 @@ def sound(request, tmp_path):
         return FIRST_FORMAT
     first = load_lessons(str(FIRST_FORMAT))[0]
     rules = {"volume": [Rule("number", "div.k1#<div.slip#slip-", before="Slip "), Rule("installed")]}
-    save_lessons([type(first)(first.template, first.fields, first.crf, rules)], file := tmp_path / "sound.model")
+    save_lessons([replace(first, rules=rules)], file := tmp_path / "sound.model")
     assert extract(odd_site.page(0), model=str(file)).volume == "301"
     return file
 

@@ -2,15 +2,15 @@
 
 import json
 import re
-from pathlib import Path
 from dataclasses import asdict
+from pathlib import Path
 
 import cited_site
 import odd_site
 import pytest
 import soup_site
-from parsel import Selector
 from library import DEMO_SITE, PROJECT, QUICK, SPIDER, paper, title
+from parsel import Selector
 
 from scrapy_webextract import extract
 from scrapy_webextract.cli import main
@@ -18,8 +18,8 @@ from scrapy_webextract.core.extraction import analyse
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.document import SUFFIX
-from scrapy_webextract.report import write_report
 from scrapy_webextract.exporters import writer_for
+from scrapy_webextract.report import write_report
 from scrapy_webextract.training.corrections import load_examples
 
 FIELDS = ("title", "author", "date", "abstract")
@@ -215,10 +215,12 @@ def test_a_body_is_learnt_and_the_report_shows_what_was_taught(train):
 def test_lessons_of_the_first_format_keep_their_answers_and_can_be_built_on(train):
     """Written by 0.1.0 from the first five pages of each site. Its copy of that release's model was taken out."""
     old = str(Path(__file__).with_name("taught-by-0.1.0.model"))
-    code, new = train([(f"{SITE}/{n}", odd_site.page(n), {"volume": f"30{n + 1}"}) for n in range(3)], "--base", old)
+    slips = [(f"{SITE}/{n}", odd_site.page(n), {"volume": f"30{n + 1}"}) for n in range(3)]
+    notes = [(f"{SITE}/note/{n}", soup_site.page(n), {"issue": str(n)}) for n in range(1, 4)]
+    code, new = train(slips + notes, "--base", old)
     assert code == 0
     for number in range(odd_site.COUNT):
         for site in (odd_site, soup_site):
             assert_reads(site.page(number), old, {"status": "ok", **site.record(number)})
     assert_reads(odd_site.page(6), new, {"volume": "307", **odd_site.record(6)})
-    assert_reads(soup_site.page(6), new, soup_site.record(6))
+    assert_reads(soup_site.page(6), new, {"issue": "6", **soup_site.record(6)})

@@ -60,7 +60,7 @@ def _read(file: Path, _state: tuple[int, int, int]) -> list[Lesson]:
         entries = _all_of(dict, manifest["lessons"])
         if version == 1:
             return _of_format_1(entries, archive)
-        return [_lesson(entry, _crf(entry["weights"], entry["transitions"]), entry["rules"]) for entry in entries]
+        return [_lesson(entry, _crf(entry["weights"], entry["transitions"])) for entry in entries]
 
 
 def _written(lesson: Lesson) -> dict[str, Any]:
@@ -70,6 +70,7 @@ def _written(lesson: Lesson) -> dict[str, Any]:
         "weights": _by_label(lesson.crf.names, lesson.crf.weights),
         "transitions": _by_label(list(LABELS), lesson.crf.transitions),
         "rules": {name: [asdict(rule) for rule in rules] for name, rules in lesson.rules.items()},
+        "knows lxml": lesson.knows_lxml,
     }
 
 
@@ -102,11 +103,12 @@ def _checked_crf(names: list[str], weights: Column, transitions: Column) -> Crf:
     return Crf(names, weights.astype(np.float32), transitions.clip(NEVER, -NEVER).astype(np.float32))
 
 
-def _lesson(entry: Any, crf: Crf, rules: Any) -> Lesson:
+def _lesson(entry: Any, crf: Crf) -> Lesson:
+    rules = entry["rules"]
     if not (set(_all_of(str, entry["fields"])) <= set(LABELLED_FIELDS) and set(rules) <= set(RULED_FIELDS)):
         raise ValueError("no lesson decides such a field")
     read = {name: [_rule(one) for one in _all_of(dict, listed)] for name, listed in rules.items()}
-    return Lesson(frozenset(_all_of(str, entry["template"])), entry["fields"], crf, read)
+    return Lesson(frozenset(_all_of(str, entry["template"])), entry["fields"], crf, read, bool(entry["knows lxml"]))
 
 
 def _rule(entry: Any) -> Rule:
@@ -131,7 +133,8 @@ def _of_format_1(entries: list[Any], archive: ZipFile) -> list[Lesson]:
     lessons: list[Lesson] = []
     for number, entry in enumerate(entries):
         crf = crfs[f"lesson-{number}.crfsuite"]
-        lesson = _lesson(entry, _checked_crf([_renamed(one) for one in crf.names], crf.weights, crf.transitions), {})
+        crf = _checked_crf([_renamed(name) for name in crf.names], crf.weights, crf.transitions)
+        lesson = _lesson(entry | {"rules": {}, "knows lxml": True}, crf)
         # In that format a lesson replaced an earlier one for the same template.
         lessons = [*[earlier for earlier in lessons if earlier.template != lesson.template], lesson]
     return lessons

@@ -1,13 +1,17 @@
 """What a user taught about one template. A lesson lies over the installed model, and speaks only on that template."""
 
 from bisect import bisect
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Final
 
 from scrapy_webextract.core.features.prelabels import LABELS
 from scrapy_webextract.core.model.crf import Crf
 from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.model.rules import Rule
-from scrapy_webextract.core.page.template import kind_of, kinds_from
+from scrapy_webextract.core.page import Document, LimitError, Page, build_page
+from scrapy_webextract.core.page.lxml_tree import parse_by_lxml
+from scrapy_webextract.core.page.template import kind_of, kinds_from, template_of
 
 LABELLED_FIELDS: Final = ("status", "title", "author", "date", "abstract", "body")  # which a CRF may decide
 RULED_FIELDS: Final = ("title", "journal", "volume", "issue", "pages")  # which rules may
@@ -17,12 +21,13 @@ _LEAST_OF_PAGE: Final = 0.3
 _LABEL_LENGTH: Final = 30  # characters
 
 
+@dataclass(frozen=True)
 class Lesson:
-    def __init__(self, template: frozenset[str], fields: list[str], crf: Crf, rules: dict[str, list[Rule]]) -> None:
-        self.template = template
-        self.fields = fields  # those that its CRF decides
-        self.crf = crf
-        self.rules = rules  # of a field's rules, the first that finds a value decides; if none does, it is empty
+    template: frozenset[str]
+    fields: list[str]  # those that its CRF decides
+    crf: Crf
+    rules: dict[str, list[Rule]]  # of a field's rules, the first that finds a value decides; if none does, it is empty
+    knows_lxml: bool = False  # its places may be those of lxml's tree, as in a model of format 1
 
 
 def likeness(taught: frozenset[str], template: frozenset[str]) -> float:
@@ -32,12 +37,26 @@ def likeness(taught: frozenset[str], template: frozenset[str]) -> float:
     return shared / len(taught) if is_alike else 0.0
 
 
-def lessons_for(template: frozenset[str], lessons: list[Lesson]) -> list[Lesson]:
-    """Those of the taught template that fits best, oldest first. Of templates that fit equally, the latest."""
+def page_and_lessons(document: Document, lessons: list[Lesson]) -> tuple[Page, list[Lesson]]:
+    """The page in the tree that its lessons were taught on, and those lessons, oldest first."""
+    page = build_page(document)
+    fit, own = _best_fit(page, lessons)
+    if fit < 1 and not document.capture and (older := [lesson for lesson in lessons if lesson.knows_lxml]):
+        with suppress(LimitError):
+            other_page = build_page(document, parse_by_lxml)
+            other_fit, others = _best_fit(other_page, older)
+            if other_fit > fit:
+                return other_page, others
+    return page, own
+
+
+def _best_fit(page: Page, lessons: list[Lesson]) -> tuple[float, list[Lesson]]:
+    """The lessons of the taught template that fits best; of templates that fit equally, the latest."""
+    template = template_of(page)
     best = max(lessons[::-1], key=lambda lesson: likeness(lesson.template, template), default=None)
-    if best is None or not likeness(best.template, template):
-        return []
-    return [lesson for lesson in lessons if lesson.template == best.template]
+    if best is None or not (fit := likeness(best.template, template)):
+        return 0.0, []
+    return fit, [lesson for lesson in lessons if lesson.template == best.template]
 
 
 def place_attributes(labelling: Labelling) -> list[list[str]]:

@@ -18,6 +18,7 @@ _NUMBER: Final = r"(?:(?<![A-Za-z])[A-Za-z]{1,4})?(?<!\d)\d{1,12}(?!\d)|\b(?:[IV
 _SHAPES: Final = {
     "range": rf"(?:{_NUMBER})(?:(?: ?[-–—‐‑−]{{1,2}} ?|[~/])(?:{_NUMBER}))?",
     "number": _NUMBER,
+    "piece": r"(?:(?!OPENING)[^\n]){1,500}?",  # which begins at the last of several separators
     "text": r"[^\n]{1,500}?",
 }
 SHAPES: Final = tuple(_SHAPES)  # the other kinds, by what they cut out
@@ -108,7 +109,7 @@ def _address_marks(url: str) -> set[str]:
 @lru_cache(maxsize=4096)
 def _pattern(kind: str, before: str, after: str) -> re.Pattern[str]:
     opening = (r"(?<![A-Za-z])" if before[:1].isascii() and before[:1].isalpha() else "") + _literal(before)
-    return re.compile(f"{opening}({_SHAPES[kind]})(?={_literal(after)})")
+    return re.compile(f"{opening}({_SHAPES[kind].replace('OPENING', opening)})(?={_literal(after)})")
 
 
 def _literal(context: str) -> str:

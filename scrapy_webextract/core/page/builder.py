@@ -1,7 +1,7 @@
 """One walk over a page's elements that leaves a Page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final
 
 from turbohtml import DocumentFragment, Element, Text
@@ -68,7 +68,7 @@ _CLASSES: Final[dict[str, int]] = {}
 _MOST_CLASSES: Final = 8192
 
 
-def build_page(document: Document) -> Page:
+def build_page(document: Document, parse: Callable[[str], Sequence[Any]] = parse_html) -> Page:
     """Raises LimitError for a page that is too large or too deep."""
     source = document.capture or document.html
     if len(source) > limits.MAX_BYTES // 4 and _size(source) > limits.MAX_BYTES:
@@ -77,7 +77,7 @@ def build_page(document: Document) -> Page:
     if len(source) > most_tags and source.count("<") > most_tags:  # the parser would build them all first
         raise _too_many()
     builder = _Builder(Page(document.url, bool(document.capture)), "itemprop" in source)
-    builder.walk(parse_capture(source) if document.capture else parse_html(source))
+    builder.walk(parse_capture(source) if document.capture else parse(source))
     is_flattened = builder.deepest >= _PARSER_DEPTH and not document.capture
     if is_flattened and written_depth(source, limits.MAX_DEPTH) > limits.MAX_DEPTH:
         raise _too_deep()

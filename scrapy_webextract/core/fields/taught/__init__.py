@@ -17,8 +17,8 @@ from scrapy_webextract.core.model.rules import CONSTANT, INSTALLED, Lines, Rule
 _POSSIBLE_ARTICLE: Final = 0.1
 
 
-def taught_candidates(untaught: Reading, lessons: list[Lesson]) -> dict[str, list[Candidate[Any]]]:
-    """For each field that the lessons decide, by the last one that does."""
+def taught_reading(untaught: Reading, lessons: list[Lesson]) -> Reading:
+    """A new reading, in which each field that the lessons decide has the candidates of the last one that does."""
     candidates: dict[str, list[Candidate[Any]]] = {}
     shows_record = False
     for lesson in lessons:
@@ -32,7 +32,7 @@ def taught_candidates(untaught: Reading, lessons: list[Lesson]) -> dict[str, lis
                 candidates[name] = ruled_candidates(name, rules, lines, untaught)
     if shows_record and "article" not in candidates and _may_be_article(untaught):
         candidates["article"] = [taught(True, [], 1.0)]
-    return candidates
+    return Reading(untaught.labelling, untaught.options, candidates)
 
 
 def ruled_candidates(name: str, rules: list[Rule], lines: Lines, untaught: Reading) -> list[Candidate[str]]:
