@@ -73,7 +73,7 @@ def test_the_citation_has_its_sources_and_the_whole_paper_its_parts():
     head += '<link rel="license" href="https://creativecommons.org/licenses/by/4.0/">'
     cited = "".join(f"<li>Finch W. Mud, part {n}. J Mud. 200{n};3:1-9. doi:10.5555/mud.{n}</li>" for n in range(1, 6))
     exhibits = """<figure><img src="/tide.png"><figcaption>Figure 1. Divisions by the hour.</figcaption></figure>
-    <table><caption>Table 1. The four flats.</caption><tr><th>Flat<th>Cells<tr><td>North<td>12<tr><td>South<td>9</table>"""
+    <table><caption>Table 1. Two flats.</caption><tr><th>Flat<th>Cells<tr><td>North<td>12<tr><td>Bay<td>9</table>"""
     body = f"<h2>Introduction</h2>{BODY}{exhibits}<h2>Results</h2>{BODY.replace('the', 'our')}"
     html = page(content(body=f"{body}<h2>References</h2><ol class=references>{cited}</ol>"), head=head)
     analysis = analyse(Document("https://a.example/1", html), Options())
@@ -88,7 +88,7 @@ def test_the_citation_has_its_sources_and_the_whole_paper_its_parts():
     assert report.css("#references code::text").getall() == [f"10.5555/mud.{n}" for n in range(1, 6)]
     figure, table = map(words, report.xpath("//section[h2 = 'Figures and tables']//tbody/tr"))
     assert "image Figure 1. Divisions by the hour." in figure
-    assert "table, 3 × 2 Table 1. The four flats." in table
+    assert "table, 3 × 2 Table 1. Two flats." in table
 
 
 def test_a_page_that_was_not_rendered_has_all_but_the_pictures():

@@ -63,10 +63,14 @@ def learn_rules(name: str, pages: list[CorrectedPage]) -> list[Rule]:
             if not cost(best[1]):
                 break
         rules, so_far = best
-    # A model that is mostly right keeps the pages that are unlike all of these.
+    if any(rule.kind == INSTALLED for rule in rules):
+        return rules
+    # Where no rule finds anything, the installed model answers: on other sites, and on this one if it is mostly right.
     own = [_grade(name, Rule(INSTALLED), page) for page in pages]
-    is_sound = 2 * own.count(Grade.EXACT) > len(pages) and cost(_either(so_far, own)) <= cost(so_far)
-    return [*rules, Rule(INSTALLED)] if is_sound and all(rule.kind != INSTALLED for rule in rules) else rules
+    is_wanted = 2 * own.count(Grade.EXACT) > len(pages) or any(rule.kind == CONSTANT for rule in rules)
+    if is_wanted and cost(_either(so_far, own)) <= cost(so_far):
+        return [*rules, Rule(INSTALLED)]
+    return [*rules, Rule(INSTALLED, site=site)] if (site := _site_of(pages)) else rules
 
 
 def is_exact(name: str, rule: Rule, pages: list[CorrectedPage]) -> bool:
@@ -158,6 +162,11 @@ def _risk(rule: Rule, distance: int) -> float:
 def _constant(journal: str, pages: list[CorrectedPage]) -> Iterator[Rule]:
     """Many sites share a template, so a name that no line gives is bound to what its pages have in common."""
     own = [page for page in pages if squeezed(page.expected["journal"] or "") == squeezed(journal)]
-    site = "\n".join(sorted(set.intersection(*(page.lines.address_marks | page.lines.claimed_marks for page in own))))
+    site = _site_of(own)
     if sum(page.lines.is_of_site(site) for page in pages) == len(own):
         yield Rule(CONSTANT, value=journal, site=site)
+
+
+def _site_of(pages: list[CorrectedPage]) -> str:
+    marks = (page.lines.address_marks | page.lines.claimed_marks for page in pages)
+    return "\n".join(sorted(set.intersection(*marks)))

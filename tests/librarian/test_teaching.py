@@ -15,6 +15,7 @@ from parsel import Selector
 from scrapy_webextract import extract
 from scrapy_webextract.cli import main
 from scrapy_webextract.core.extraction import analyse
+from scrapy_webextract.core.model.lesson_files import load_lessons
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.document import SUFFIX
@@ -165,6 +166,8 @@ def test_a_journal_that_no_page_names_is_kept_to_its_own_site(train):
         (page(6, "2049-3630"), f"{SITE}/foray/view/6"),
     ):
         assert extract(html, url, model=model).journal == extract(html, url).journal
+    tagged = page(6).replace("</head>", '<meta name="citation_journal_title" content="Lichen Notes"></head>')
+    assert extract(tagged, "https://other.example/6", model=model).journal == "Lichen Notes"
 
 
 def test_wrong_tags_are_overruled_or_emptied_and_a_title_is_cut_out_of_its_line(train, tmp_path, capsys):
@@ -179,7 +182,9 @@ def test_wrong_tags_are_overruled_or_emptied_and_a_title_is_cut_out_of_its_line(
     code, model = train([(f"{SITE}/{n}", page(n), right(n)) for n in range(5)])
     assert code == 0
     assert "learnt issue, journal, pages, title, volume\n" in capsys.readouterr().out
-    assert_reads(page(5), model, right(5))
+    assert_reads(page(5), model, right(5), f"{SITE}/5")
+    # That this journal has no issues says nothing about another on the same platform.
+    assert extract(page(5), "https://other.example/5", model=model).issue == "1"
     assert main(["evaluate", str(tmp_path / "mine.jsonl"), str(tmp_path / "mine"), "--min-score", "0.1"]) == 1
     # The tags give the first of the pages 1-9, which is not enough.
     assert re.search(r"journal +0.0% +5\nvolume +0.0% +5\nissue +0.0% +5\npages +0.0% +5", capsys.readouterr().out)
@@ -201,6 +206,15 @@ def test_train_tells_of_each_correction_that_had_no_effect(correction, code, tol
     assert f"1 like {URL}: {told}\n" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("export", ["rows.xlsx", "rows.csv"])
+def test_an_export_of_saved_html_that_nobody_changed_needs_no_lesson(export, tmp_path, capsys):
+    pages, rows, model = str(DEMO_SITE / "estuarine"), str(tmp_path / export), str(tmp_path / "mine.model")
+    assert main(["extract", pages, "-j", "1", "-o", rows]) == 0
+    assert main(["train", rows, pages, "-o", model]) == 0
+    assert set(re.findall(r"like .*: (.*)", capsys.readouterr().out)) == {"read right already"}
+    assert load_lessons(model) == []
+
+
 def test_a_body_is_learnt_and_the_report_shows_what_was_taught(train):
     code, model = train([(f"{SITE}/{n}", soup_site.page(n), soup_site.record(n)) for n in range(5)])
     assert code == 0
@@ -215,6 +229,8 @@ def test_a_body_is_learnt_and_the_report_shows_what_was_taught(train):
 def test_lessons_of_the_first_format_keep_their_answers_and_can_be_built_on(train):
     """Written by 0.1.0 from the first five pages of each site. Its copy of that release's model was taken out."""
     old = str(Path(__file__).with_name("taught-by-0.1.0.model"))
+    labels = {name for name in load_lessons(old)[1].crf.names if name.startswith("name-label=")}
+    assert {"name-label=author", "name-label=source"} <= labels
     slips = [(f"{SITE}/{n}", odd_site.page(n), {"volume": f"30{n + 1}"}) for n in range(3)]
     notes = [(f"{SITE}/note/{n}", soup_site.page(n), {"issue": str(n)}) for n in range(1, 4)]
     code, new = train(slips + notes, "--base", old)

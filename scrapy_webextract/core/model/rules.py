@@ -39,7 +39,7 @@ class Rule:
     after: str = ""
     match: int = 0  # which of the matches, as a list counts them
     value: str = ""  # of a constant
-    site: str = ""  # the marks of the site to which a constant is bound, a line each
+    site: str = ""  # the marks, a line each, of the site where a constant holds or the installed model does not
     confidence: float = 1.0
 
 

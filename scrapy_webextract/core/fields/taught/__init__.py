@@ -39,7 +39,7 @@ def ruled_candidates(name: str, rules: list[Rule], lines: Lines, untaught: Readi
     """What the first rule that finds anything gives."""
     for rule in rules:
         if rule.kind == INSTALLED:
-            if found := _installed(name, untaught):
+            if not (rule.site and lines.is_of_site(rule.site)) and (found := _installed(name, untaught)):
                 return found
         elif (cut := lines.find(rule)) and (value := as_value(name, cut[0])):
             position = untaught.surroundings.position_of.get(cut[1])
