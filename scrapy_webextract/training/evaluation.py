@@ -33,7 +33,7 @@ def evaluate(examples: list[Example], options: Options) -> Evaluation:
     results: dict[str, list[bool]] = {name: [] for name in (*TEACHABLE, "record")}
     differences = []
     for example in tqdm(examples, "Extracting", disable=None, leave=False):
-        article = extract_document(example.document(), options_for(example.expected, options))
+        article = extract_document(example.document(), options_for(example, options))
         graded = grades(article, example.expected)
         for name, grade in graded.items():
             results[name].append(is_right := grade <= Grade.NEAR)

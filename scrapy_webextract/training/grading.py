@@ -6,15 +6,16 @@ from enum import IntEnum
 from typing import Any
 
 from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.extraction import extract_document
 from scrapy_webextract.core.fields.taught import as_value
 from scrapy_webextract.core.model.lessons import LABELLED_FIELDS, RULED_FIELDS
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.text import plain, tokens
-from scrapy_webextract.training.examples import Expected
-from scrapy_webextract.training.judging import is_right
+from scrapy_webextract.training.examples import Example, Expected
+from scrapy_webextract.training.judging import is_right, overlap, runs
 
 TEACHABLE = tuple(dict.fromkeys((*LABELLED_FIELDS, *RULED_FIELDS)))
-_MARKDOWN = re.compile(r"\]\(\w+:|^#{1,6} |^\| ?-{3}|\*\*\w", re.M)
+_MAY_BE_MARKDOWN = re.compile(r"\]\(|^#{1,6} |^[|>] |\*\w|`", re.M)
 
 
 class Grade(IntEnum):
@@ -45,9 +46,18 @@ def grade(name: str, value: Any, expected: Expected) -> Grade:
     return Grade.EXACT if value == wanted else Grade.NEAR if _words(value) == _words(wanted) else Grade.WRONG
 
 
-def options_for(expected: Expected, options: Options) -> Options:
+def options_for(example: Example, options: Options) -> Options:
     """The body is compared in the format in which it was corrected."""
-    return replace(options, body_format="markdown") if _MARKDOWN.search(expected.get("body") or "") else options
+    wanted = example.expected.get("body") or ""
+    if not _MAY_BE_MARKDOWN.search(wanted):
+        return options
+
+    def likeness(untaught: Options) -> float:
+        body = extract_document(example.document(), untaught).body or ""
+        return overlap(runs(body.split(), 1), runs(wanted.split(), 1))
+
+    best = max(Options(body_format="markdown", assume_article=True), Options(assume_article=True), key=likeness)
+    return replace(options, body_format=best.body_format)
 
 
 def _as_text(value: str | list[str]) -> str:

@@ -86,7 +86,7 @@ def _teach_group(group: Group, pages: list[CorrectedPage]) -> None:
 
 
 def _read(example: Example, base: list[Lesson]) -> CorrectedPage | None:
-    options = options_for(example.expected, Options())
+    options = options_for(example, Options())
     evidence = Evidence(page_and_lessons(example.document(), base)[0], options)
     if not evidence.seen:
         return None

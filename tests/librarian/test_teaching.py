@@ -219,6 +219,8 @@ def test_a_body_is_learnt_and_the_report_shows_what_was_taught(train):
     code, model = train([(f"{SITE}/{n}", soup_site.page(n), soup_site.record(n)) for n in range(5)])
     assert code == 0
     assert_reads(soup_site.page(6), model, soup_site.record(6))
+    data = json.dumps({"@type": "Article", "articleBody": "These are the terms of our membership. " * 200})
+    assert_reads(f'{soup_site.page(6)}<script type="application/ld+json">{data}</script>', model, soup_site.record(6))
     options = Options(model=model)
     report = Selector(write_report(analyse(Document(html=soup_site.page(6)), options), None, options))
     first = report.xpath("//section[h2 = 'Candidates']//tbody/tr[1]")

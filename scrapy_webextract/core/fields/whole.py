@@ -31,6 +31,7 @@ def complete_article(
     abstract: list[Block],
     body: list[Block],
     options: Options,
+    is_taught: bool = False,
 ) -> list[Block]:
     """Call it last, since it reads the other fields. `body` is the running text; returns what stays of it."""
     cited = reference_list.blocks if reference_list else set()
@@ -40,7 +41,7 @@ def complete_article(
     article.partial = is_article and goes_on(page, metadata, body or abstract)
     if article.partial and len(body) > 1 and is_wall(body[-1]):
         body = body[:-1]
-    if is_article and _add_text_in_data(article, page, metadata, body, options):
+    if is_article and not is_taught and _add_text_in_data(article, page, metadata, body, options):
         body, article.partial = [], False
     elif body:
         article.body = (

@@ -13,8 +13,9 @@ def read_whole(reading: Reading, article: Article) -> None:
         [reading.seen[p].block for p in reading.positions(n)] for n in ("title", "abstract", "body")
     ]
     heading = title[0] if title else None
+    page, options, is_taught = evidence.page, reading.options, "body" in reading.taught
     kept = complete_article(
-        article, evidence.page, evidence.metadata, evidence.references, heading, abstract, body, reading.options
+        article, page, evidence.metadata, evidence.references, heading, abstract, body, options, is_taught
     )
     if article.body and not kept:
         reading.taken.pop("body", None)
