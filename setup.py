@@ -1,4 +1,7 @@
-"""Compiles the core with mypyc. Without a compiler, in an editable install or with WEBEXTRACT_COMPILE=0, it stays Python."""
+"""Compiles the core's busiest modules with mypyc.
+
+Without a compiler, in an editable install or with WEBEXTRACT_COMPILE=0, they stay plain Python.
+"""
 
 import os
 import shutil
@@ -10,8 +13,22 @@ from setuptools import Distribution, setup
 from setuptools.command.build_ext import build_ext
 
 CORE = Path("scrapy_webextract/core")
-# They spend no time, and Python has to pickle, inspect or patch what they define.
-PLAIN = ("article.py", "document.py", "extraction.py", "garbage.py", "limits.py", "options.py", "files.py", "lesson_files.py", "rules.py")
+# Where the time goes. The rest would only make the build longer, and Python has to pickle or inspect some of it.
+HOT = {
+    "page": "blocks builder elements formulas model notation tags tex",
+    "text": "*",
+    "metadata": "__init__ records values",
+    "structure": "*",
+    "segment": "areas cuts",
+    "features": "*",
+    "model": "labelling trees",
+    "fields": "license partial reading references surroundings title",
+    "fields/abstract": "*",
+    "fields/authors": "affiliations claims lists markup names",
+    "fields/body": "choice running",
+    "fields/date": "*",
+    "fields/status": "*",
+}
 
 
 def can_compile() -> bool:
@@ -33,11 +50,12 @@ class Compile(build_ext):
             return
         from mypyc.build import mypycify
 
-        modules = [str(file) for file in sorted(CORE.rglob("*.py")) if file.name not in PLAIN]
+        patterns = [f"{folder}/{name}.py" for folder, names in HOT.items() for name in names.split()]
+        modules = [str(file) for pattern in patterns for file in sorted(CORE.glob(pattern))]
         flags = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
         try:
             self.distribution.ext_modules = mypycify(
-                [*flags, *modules], opt_level="1", debug_level="0", group_name="scrapy_webextract.core.compiled"
+                [*flags, *modules], opt_level="1", debug_level="0", group_name="scrapy_webextract"
             )
             self.swig_opts = None
             self.finalize_options()
