@@ -54,9 +54,10 @@ class Compile(build_ext):
         modules = [str(file) for pattern in patterns for file in sorted(CORE.glob(pattern))]
         flags = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
         try:
-            self.distribution.ext_modules = mypycify(
-                [*flags, *modules], opt_level="1", debug_level="0", group_name="scrapy_webextract"
-            )
+            extensions = mypycify([*flags, *modules], opt_level="2", debug_level="0", group_name="scrapy_webextract")
+            if os.name == "posix":  # so that the modules call one another directly
+                extensions[0].extra_compile_args.append("-fvisibility=hidden")
+            self.distribution.ext_modules = extensions
             self.swig_opts = None
             self.finalize_options()
             super().run()

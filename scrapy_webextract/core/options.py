@@ -1,8 +1,9 @@
 """The choices that change what is extracted from a page."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 Glyph = Literal["cross", "ellipse", "polygon"]
 TITLE_WEIGHTS = {"keywords": 1.0, "length": 1.0, "vocabulary": 1.0, "grammar": 1.0, "heading": 1.0, "nearness": 1.0}
@@ -23,6 +24,8 @@ class Options:
     title_weights: Mapping[str, float] = field(default_factory=dict)  # overrides TITLE_WEIGHTS
 
     def __post_init__(self) -> None:
+        for name, convert in _CONVERSIONS.items():
+            object.__setattr__(self, name, convert(getattr(self, name)))
         for name, allowed in _CHOICES.items():
             if (value := getattr(self, name)) not in allowed:
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
@@ -32,4 +35,13 @@ class Options:
             raise ValueError(f"title_weights takes {', '.join(TITLE_WEIGHTS)}, not {', '.join(sorted(unknown))}")
 
 
+# The compiled core takes neither a list for a tuple nor a float for an int.
+_CONVERSIONS: dict[str, Callable[[Any], object]] = {
+    "assume_article": bool,
+    "vote_threshold": int,
+    "title_threshold": int,
+    "title_keywords": tuple,
+    "title_vocabulary": tuple,
+    "title_length": lambda lengths: tuple([int(min(length, sys.maxsize)) for length in lengths]),
+}
 _CHOICES = {name: get_args(hint) for name, hint in get_type_hints(Options).items() if get_origin(hint) is Literal}

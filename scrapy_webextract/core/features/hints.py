@@ -21,21 +21,31 @@ _EXACT: Final = {
 _STEMS: Final = re.compile("|".join(sorted([word for word in _EXACT if len(word) >= _SHORTEST_STEM], key=len)[::-1]))
 
 
+class _Word:
+    def __init__(self, text: str, hints: int) -> None:
+        self.text = text
+        self.hints = hints
+
+
 class Naming:
     """An element's class, id and like attributes, read."""
 
     __slots__ = ("first_class", "hints", "words")
 
     def __init__(self, names: str) -> None:
-        self.words: list[str] = [word.lower() for word in _WORD.findall(names)]
-        self.hints = 0
-        for word in self.words:
-            self.hints |= _OF_WORDS[word] if word in _OF_WORDS else _word_hints(word)
-        self.words = list(dict.fromkeys(self.words))[:_MOST_WORDS]
+        words: list[str] = []
+        hints = 0
+        for written in _WORD.findall(names):
+            word = _OF_WORDS.get(written) or _read_word(written)
+            hints |= word.hints
+            if len(words) < _MOST_WORDS and word.text not in words:
+                words.append(word.text)
+        self.words = words
+        self.hints = hints
         self.first_class = names.partition(" ")[0][:24].rstrip("0123456789")
 
 
-_OF_WORDS: Final[dict[str, int]] = {}
+_OF_WORDS: Final[dict[str, _Word]] = {}
 _OF_NAMES: Final[dict[str, Naming]] = {}
 NAMELESS: Final = Naming("")
 
@@ -46,6 +56,8 @@ def hint_bits(names: str) -> int:
 
 
 def names_of(node: Node) -> str:
+    if node.is_bare:
+        return node.classes
     get = node.element.attr
     name, meaning = get("id"), get("itemprop") or get("rel" if node.tag == "a" else "data-testid") or get("property")
     return f"{node.classes} {name or ''} {meaning or ''}"[:_LONGEST_NAMES] if name or meaning else node.classes
@@ -72,12 +84,12 @@ def inline_hints(node: Node) -> int:
     return hints
 
 
-def _word_hints(word: str) -> int:
+def _read_word(written: str) -> _Word:
+    word = written.lower()
     hints = _EXACT.get(word, 0) | _EXACT.get(word.removesuffix("s"), 0)
     if len(word) >= _SHORTEST_STEM:
         for stem in _STEMS.findall(word):
             hints |= _EXACT[stem]
     if len(_OF_WORDS) > _MOST_REMEMBERED:
         _OF_WORDS.clear()
-    _OF_WORDS[word] = hints
-    return hints
+    return _OF_WORDS.setdefault(written, _Word(word, hints))

@@ -2,14 +2,14 @@
 
 import html
 import re
-from typing import Any
+from typing import Any, Final
 
 from scrapy_webextract.core.page import Document, LimitError, build_page
 from scrapy_webextract.core.text import plain
 from scrapy_webextract.core.text.words import words
 
-_MARKUP = re.compile(r"</[a-zA-Z][\w:]{0,20}>|<(?:br|p)\s?/?>")
-_TEMPLATE_SLOT = re.compile(r"\{\{[^{}]{0,80}\}\}|\$\{[^{}]{0,80}\}|%%?\w{1,40}%%?|\[object \w{1,20}\]")
+_MARKUP: Final = re.compile(r"</[a-zA-Z][\w:]{0,20}>|<(?:br|p)\s?/?>")
+_TEMPLATE_SLOT: Final = re.compile(r"\{\{[^{}]{0,80}\}\}|\$\{[^{}]{0,80}\}|%%?\w{1,40}%%?|\[object \w{1,20}\]")
 
 
 def clean(value: str) -> str:

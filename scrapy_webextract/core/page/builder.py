@@ -17,6 +17,7 @@ from scrapy_webextract.core.page.elements import (
     CapturedText,
     parse_capture,
     parse_html,
+    with_rare_attributes,
     written_depth,
 )
 from scrapy_webextract.core.page.formulas import Formula, read_element, read_picture, read_script, with_formulas
@@ -48,10 +49,20 @@ _LISTING: Final = 1 << 46
 _MAYBE_FORMULA: Final = 1 << 47
 _POPUP: Final = 1 << 48
 _SPECIAL: Final = _FORMULA | _MAYBE_FORMULA | _GUTTER
+
+
+class _Kind:
+    """The nodes of one tag or class share its text, which keeps a page small and its comparisons quick."""
+
+    def __init__(self, name: str, bits: int) -> None:
+        self.name = name
+        self.bits = bits
+
+
 _TAGS: Final = {
-    tag: WITHIN_TAG.get(tag, 0) | kind
+    tag: _Kind(tag, WITHIN_TAG.get(tag, 0) | kind)
     for kind, tags in (
-        (0, WITHIN_TAG),
+        (0, ("span", *WITHIN_TAG)),
         (_BLOCK, BLOCK_LEVEL),
         (_OPAQUE, OPAQUE),
         (_FORMULA, ("math", "mml:math", "m:math", "mjx-container")),
@@ -64,7 +75,7 @@ _CLASS_KINDS: Final = {
     "formula": _FORMULA, "tex": _MAYBE_FORMULA, "unseen": HIDDEN, "note": _ASIDE, "popup": _ASIDE | _POPUP,
     "gutter": _GUTTER, "listing": _LISTING,
 }  # fmt: skip
-_CLASSES: Final[dict[str, int]] = {}
+_CLASSES: Final[dict[str, _Kind]] = {}
 _MOST_CLASSES: Final = 8192
 
 
@@ -76,7 +87,7 @@ def build_page(document: Document, parse: Callable[[str], Sequence[Any]] = parse
     most_tags = _TAGS_AN_ELEMENT * limits.MAX_NODES
     if len(source) > most_tags and source.count("<") > most_tags:  # the parser would build them all first
         raise _too_many()
-    builder = _Builder(Page(document.url, bool(document.capture)), "itemprop" in source)
+    builder = _Builder(Page(document.url, bool(document.capture)))
     builder.walk(parse_capture(source) if document.capture else parse(source))
     is_flattened = builder.deepest >= _PARSER_DEPTH and not document.capture
     if is_flattened and written_depth(source, limits.MAX_DEPTH) > limits.MAX_DEPTH:
@@ -96,19 +107,19 @@ def _too_deep() -> LimitError:
     return LimitError(f"The page's elements are nested deeper than the limit of {limits.MAX_DEPTH:,}.")
 
 
-def _read_class(names: str) -> int:
+def _read_class(names: str) -> _Kind:
     if len(_CLASSES) > _MOST_CLASSES:
         _CLASSES.clear()
-    kind = _CLASSES[names] = _CLASS_KINDS.get(kind_of_class(names), 0)
-    return kind
+    read = names[:_LONGEST_CLASS]
+    kind = _Kind(read, _CLASS_KINDS.get(kind_of_class(read), 0))
+    return _CLASSES.setdefault(read, kind)
 
 
 class _Builder:
-    def __init__(self, page: Page, has_microdata: bool) -> None:
+    def __init__(self, page: Page) -> None:
         self.page = page
         self.nodes: list[Node] = page.nodes
         self.blocks: list[Block] = page.blocks
-        self.has_microdata = has_microdata
         self.runs: list[Run] = []
         self.drawn: list[Drawn] = []
         self.after_break = False
@@ -120,6 +131,7 @@ class _Builder:
     def walk(self, top: Sequence[Any]) -> None:
         parent = Node("#document", CapturedElement("#document", {}), "", None, 0, 0, 0)
         self.nodes.append(parent)
+        rare = with_rare_attributes(top)
         children: Iterator[Any] = iter(top)
         waiting: list[Iterator[Any]] = []
         while True:
@@ -131,10 +143,12 @@ class _Builder:
                         self.runs.append((text, parent))
                         if kind is CapturedText:
                             self._note_drawn(child)
-                elif (kind is Element or kind is CapturedElement) and (node := self._open(child, parent)) is not None:
-                    waiting.append(children)
-                    children, parent = iter(_content(child) if node.tag == "template" else child.children), node
-                    break
+                elif kind is Element or kind is CapturedElement:
+                    node = self._open(child, parent, kind is Element and child not in rare)
+                    if node is not None:
+                        waiting.append(children)
+                        children, parent = iter(_content(child) if node.tag == "template" else child.children), node
+                        break
             else:
                 if parent.inline_in is None:
                     self._close(parent)
@@ -142,22 +156,24 @@ class _Builder:
                     return
                 children, parent = waiting.pop(), parent.parent
 
-    def _open(self, element: Any, parent: Node) -> Node | None:
+    def _open(self, element: Any, parent: Node, is_bare: bool) -> Node | None:
         """None for an element whose children are not the page's text."""
         tag: str = element.tag
         get = element.attr
-        kind = _TAGS.get(tag, 0)
+        kind = 0
+        if (known := _TAGS.get(tag)) is not None:
+            tag, kind = known.name, known.bits
         if kind & _OPAQUE and not (tag == "template" and get("shadowrootmode")):
             self._read_opaque(element, parent)
             return None
         classes: str = get("class") or ""
         if classes:
-            classes = classes[:_LONGEST_CLASS]
-            kind |= _CLASSES[classes] if classes in _CLASSES else _read_class(classes)
+            known = _CLASSES.get(classes) or _read_class(classes)
+            classes, kind = known.name, kind | known.bits
         if kind & _SPECIAL and self._read_special(element, kind, classes, parent):
             return None
         within = parent.within | kind & _WITHIN
-        if role := get("role"):
+        if not is_bare and (role := get("role")):
             within |= WITHIN_ROLE.get(role, 0)
         index, depth = len(self.nodes), parent.depth + 1
         if depth > self.deepest:
@@ -168,7 +184,9 @@ class _Builder:
             raise _too_many()
         node = Node(tag, element, classes, parent, index, depth, within)
         self.nodes.append(node)
-        if self.page.has_layout:
+        if is_bare:
+            node.is_bare = True
+        elif self.page.has_layout:
             node.box = element.box
             node.within |= HIDDEN if element.flags & NOT_DRAWN else 0
             kind |= _BLOCK if element.flags & STANDS_ALONE and not parent.within & HEADING else 0
@@ -180,7 +198,7 @@ class _Builder:
             kind |= _LISTING if "white-space" in style and is_preformatted(style) else 0
         if kind & (_LISTING | _ASIDE) and not within & (PRE | NOTE):
             self._set_apart(node, kind)
-        if self.has_microdata and get("itemprop"):
+        if not is_bare and get("itemprop"):
             self.page.properties.append((node, len(self.blocks)))
         if kind & _BLOCK and not parent.within & PRE and not node.within & NOTE:
             if self.runs:
@@ -195,7 +213,7 @@ class _Builder:
                 self._break_line(parent)
         if kind & _NOTED:
             self._note(node, parent)
-        elif "Z3988" in classes:
+        elif classes and "Z3988" in classes:
             self.page.metas.append((node, len(self.blocks)))
         return node
 

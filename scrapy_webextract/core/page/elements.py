@@ -19,6 +19,8 @@ _SELF_CLOSED: Final = re.compile(
     r"""<(a|b|i|em|strong|ul|ol|object|video|audio|button|script|title|iframe|textarea)(\s[^<>]{0,500}["' ]|\s?)/>"""
 )
 _PROLOGUE: Final = 600  # characters
+# Every element would be asked for these. Few have any, and the parser finds those faster than it answers.
+RARE_ATTRIBUTES: Final = "[id],[role],[style],[hidden],[itemprop],[rel],[property],[data-testid]"
 
 
 class CapturedText:
@@ -74,6 +76,12 @@ def parse_html(html: str) -> Sequence[Any]:
     if "xhtml" in html[:_PROLOGUE]:
         html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     return turbohtml.parse(html.lstrip("\ufeff"), positions=False, allow_declarative_shadow_roots=False).children
+
+
+def with_rare_attributes(top: Sequence[Any]) -> set[Any]:
+    """Of the parser's elements, those that may have one."""
+    roots = [one for one in top if type(one) is turbohtml.Element]
+    return set(roots).union(*[root.select(RARE_ATTRIBUTES) for root in roots])
 
 
 def parse_capture(capture: str) -> Sequence[Any]:

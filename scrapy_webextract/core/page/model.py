@@ -45,13 +45,15 @@ class Node:
     """An element. The blocks inside it are `page.blocks[node.start:node.end]`."""
 
     __slots__ = (
-        "_attrs", "box", "classes", "depth", "element", "end", "index", "inline_in", "parent", "start", "tag", "within",
+        "_attrs", "box", "classes", "depth", "element", "end", "index", "inline_in", "is_bare", "parent", "start",
+        "tag", "within",
     )  # fmt: skip
 
     def __init__(self, tag: str, element: Any, classes: str, parent: Node | None, index: int, depth: int, within: int):
         self.tag = tag
         self.element = element  # the parser's or the capture's: see elements.py
         self.classes = classes
+        self.is_bare = False  # known to have none of the RARE_ATTRIBUTES of elements.py
         self._attrs: dict[str, str] | None = None
         self.parent = parent
         self.index = index  # in `page.nodes`, which is in document order

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import ceil
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scrapy_webextract.core.page import Block, Box, Node, Page
 
-_SMALLEST_IMAGE = 24  # smaller ones are icons and spacers
-_FAR_RIGHT = 2600  # carousels and drawers park their content beyond any screen
-_GLYPH_WIDTH = 8
+_SMALLEST_IMAGE: Final = 24  # smaller ones are icons and spacers
+_FAR_RIGHT: Final = 2600  # carousels and drawers park their content beyond any screen
+_GLYPH_WIDTH: Final = 8
 
 
 class Leaf(NamedTuple):

@@ -1,17 +1,18 @@
 """Step 3: from the page to its bands, to the main column, to the candidate blocks."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from scrapy_webextract.core.options import Glyph
 from scrapy_webextract.core.segment.areas import Area, Areas, joined
 from scrapy_webextract.core.segment.orientation import Direction, Orientation, orient
 
-_MOST_CUTS = 16
-_LEAST_SHARE = 0.4  # of the page's ink in a band whose columns are the page's, not a footer's or a figure's
-_INNER_SHARE = 0.8  # of a column's ink in a band whose columns narrow it further
-_NARROWEST = 300  # pixels; narrower columns are cards or table cells
-_WRAPPER_SHARE = 0.85
-_OVERLAP = 4  # pixels by which neighbours may overlap and still be cut apart
+_MOST_CUTS: Final = 16
+_LEAST_SHARE: Final = 0.4  # of the page's ink in a band whose columns are the page's, not a footer's or a figure's
+_INNER_SHARE: Final = 0.8  # of a column's ink in a band whose columns narrow it further
+_NARROWEST: Final = 300  # pixels; narrower columns are cards or table cells
+_WRAPPER_SHARE: Final = 0.85
+_OVERLAP: Final = 4  # pixels by which neighbours may overlap and still be cut apart
 
 
 @dataclass

@@ -14,35 +14,35 @@ _ASCII: Final = bytes(range(128))
 _SAME_LETTER: Final = str.maketrans("İıŞşŢţЁёيىكάέήίόύώΆΈΉΊΌΎΏ", "iișșțțееییکαεηιουωαεηιουω", "ـًٌٍَُِّْ")
 
 
+class _Table(dict[int, str]):
+    """For `str.translate`, filled as characters are met."""
+
+    def __init__(self, replace: Callable[[str], str]) -> None:
+        self.replace = replace
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, "".join([self.replace(char) for char in unicodedata.normalize("NFKC", chr(code))]))
+
+
 class _Translation:
     """Replaces each character by what a function makes of it, several times as fast as a regular expression."""
 
     def __init__(self, replace: Callable[[str], str]) -> None:
-        self._replace = replace
         self._ascii = "".join([replace(chr(code)) for code in range(128)]).encode() + bytes(range(128, 256))
-        self._met: set[str] = set()
-        self._table: dict[int, str] = {}
+        self._table = _Table(replace)
 
     def of(self, text: str) -> str:
         if text.isascii():
             return text.encode().translate(self._ascii).decode()
-        text = unicodedata.normalize("NFKC", text)
+        # The table does the slow part of NFKC, except where a half-width kana and its sound mark become one.
+        text = unicodedata.normalize("NFKC" if "\uff9e" in text or "\uff9f" in text else "NFC", text)
         encoded = text.encode("utf-8", "replace")
-        if len(encoded) > 1.1 * len(text):
-            self._meet(text)
+        if 10 * len(encoded) > 11 * len(text):
             return text.translate(self._table)
-        others = encoded.translate(None, _ASCII).decode()
-        self._meet(others)
         text = encoded.translate(self._ascii).decode()
-        for char in set(others):
+        for char in set(encoded.translate(None, _ASCII).decode()):
             text = text.replace(char, self._table[ord(char)])
         return text
-
-    def _meet(self, text: str) -> None:
-        if not self._met.issuperset(text):
-            for char in set(text) - self._met:
-                self._table[ord(char)] = self._replace(char)
-                self._met.add(char)
 
 
 def _folded(char: str) -> str:

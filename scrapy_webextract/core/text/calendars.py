@@ -51,6 +51,7 @@ MAY_HOLD_OTHER_DATE: Final = LazyPattern(
     r"|(?<=[\u0600-\u06ff] 1)[34]\d\d|(?<=[\u0e00-\u0e7f.][ (]2)[45]\d\d"  # a Hijri or Buddhist year after a word
     r"|(?<=年)(?:\w{1,2}月|(?<=[成和治正國国]..)|(?<=[成和治正國国〇○]...)|(?<=[和國国]....)))"  # a month or an era
 )
+_FIRST_YEAR_OF_RUN: Final = date.today().year  # asking the clock is slow
 
 
 def western_digits(text: str) -> str:
@@ -64,7 +65,8 @@ def iso(year: int, month: int | None = None, day: int = 0) -> str | None:
         written = date(year, 1 if month is None else month, day or 1).isoformat()
     except ValueError:
         return None
-    return None if year > date.today().year + 1 else written[: 4 if month is None else 10 if day else 7]
+    is_ahead = year > _FIRST_YEAR_OF_RUN and year > date.today().year + 1
+    return None if is_ahead else written[: 4 if month is None else 10 if day else 7]
 
 
 def other_dates(text: str, language: str) -> list[Span]:

@@ -1,16 +1,17 @@
 """Titles of a journal's pages that are no article."""
 
 import re
+from typing import Final
 
 from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.words import CUES, table
 
-_NUMBERING = "|".join(table("links")["numbering"])
-NUMBERED_ISSUE = re.compile(
+_NUMBERING: Final = "|".join(table("links")["numbering"])
+NUMBERED_ISSUE: Final = re.compile(
     rf"(?:^|\W)(?:{_NUMBERING})\.? ?[0-9]{{1,4}}\b|№ ?[0-9]|第? ?[0-9]{{1,4}} ?[期卷巻号]", re.IGNORECASE
 )
-_YEAR_IN_BRACKETS = re.compile(r"\s*\((?:1[89]|20)[0-9]{2}\)")
-_LISTING_NAMES = frozenset(map(squeezed, table("links")["contents"] + table("links")["issues"]))
+_YEAR_IN_BRACKETS: Final = re.compile(r"\s*\((?:1[89]|20)[0-9]{2}\)")
+_LISTING_NAMES: Final = frozenset(map(squeezed, table("links")["contents"] + table("links")["issues"]))
 
 
 def is_issue(title: str) -> bool:

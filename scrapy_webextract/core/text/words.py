@@ -1,7 +1,6 @@
 """The word lists of data/, and finding their phrases in text."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Final
@@ -64,22 +63,28 @@ class Phrases:
         """The bits of one list, or of several parted by spaces."""
         return sum(self.bits[key] for key in keys.split())
 
-    def within(self, text_tokens: Sequence[str]) -> int:
-        found, index = 0, self._by_first_word
+    def within(self, text_tokens: list[str]) -> int:
+        found = 0
         for position, word in enumerate(text_tokens):
-            if word in index:
-                for phrase, bit in index[word]:
-                    if len(phrase) == 1 or text_tokens[position : position + len(phrase)] == phrase:
+            if word in self._by_first_word:
+                for phrase, bit in self._by_first_word[word]:
+                    if len(phrase) == 1 or _stands_at(phrase, text_tokens, position):
                         found |= bit
         return found
 
-    def opening(self, text_tokens: Sequence[str]) -> tuple[int, int]:
+    def opening(self, text_tokens: list[str]) -> tuple[int, int]:
         """The lists with the longest phrase that opens the text, and that phrase's length in tokens."""
         found = longest = 0
-        for phrase, bit in self._by_first_word.get(text_tokens[0], ()) if text_tokens else ():
-            if len(phrase) >= longest and text_tokens[: len(phrase)] == phrase:
-                found, longest = (found if len(phrase) == longest else 0) | bit, len(phrase)
+        if text_tokens and text_tokens[0] in self._by_first_word:
+            for phrase, bit in self._by_first_word[text_tokens[0]]:
+                if len(phrase) >= longest and (len(phrase) == 1 or _stands_at(phrase, text_tokens, 0)):
+                    found, longest = (found if len(phrase) == longest else 0) | bit, len(phrase)
         return found, longest
 
 
-CUES = Phrases("cues")
+def _stands_at(phrase: list[str], text_tokens: list[str], start: int) -> bool:
+    end = start + len(phrase)
+    return end <= len(text_tokens) and text_tokens[start + 1] == phrase[1] and text_tokens[start:end] == phrase
+
+
+CUES: Final = Phrases("cues")
