@@ -11,10 +11,9 @@ from scrapy_webextract.core.fields.assembly import assemble
 from scrapy_webextract.core.fields.body.writing import write_body
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.status.obstacles import obstacle
-from scrapy_webextract.core.fields.title import title_text
+from scrapy_webextract.core.fields.title import read_around_title, title_text
 from scrapy_webextract.core.garbage import paused_collection
 from scrapy_webextract.core.model.files import Model, load_model
-from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document, LimitError, Page, build_page
 from scrapy_webextract.core.page.model import HIDDEN
@@ -69,7 +68,7 @@ def analyse_evidence(
     page = evidence.page
     if not evidence.seen:
         return Analysis(_without_text(page, options), page, evidence.structure)
-    untaught = Reading(Labelling(evidence, model), options)
+    untaught = read_around_title(evidence, model, options)
     article = assemble(reading := teach(untaught) if teach else untaught)
     blocks = {name: [evidence.seen[p].block.index for p in taken.positions] for name, taken in reading.taken.items()}
     return Analysis(article, page, evidence.structure, evidence.segmentation, blocks, reading.sources, reading)

@@ -129,6 +129,10 @@ def _title(labels: Labels) -> None:
             scores[position] = 2 * likeness + looks - 1.5 * aside - abs(start - position) / 300
     if scores:
         labels.of[max(scores, key=scores.__getitem__)] = TITLE
+    elif title := squeezed(labels.expected.get("title") or ""):  # it may share a block with other text
+        for position in labels.positions(OTHER):
+            if labels.seen[position].length < 2 * SHORT and title in squeezed(labels.seen[position].block.text):
+                labels.of[position] = UNKNOWN
 
 
 def _naming_authors(labels: Labels) -> list[int]:

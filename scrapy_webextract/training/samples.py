@@ -15,7 +15,7 @@ from scrapy_webextract.training.variations import plan_changes, varied
 
 Changes = tuple[str, ...]
 
-_LONG_TAIL = 1.5  # the weight of a page of the small journals, of which there are few
+_LONG_TAIL = 2.5  # the weight of a page of the small journals, of which there are few
 _PAGES_A_SITE = 5  # more pages of one site count for less each
 
 
@@ -117,11 +117,11 @@ def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
         (): 1,
         ("bare",): 1 if is_scarce else 0.4,
         ("untagged",): 0.5 * is_paper(expected),
-        ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3)): 0.4 if is_scarce else 0.08,
+        ("bare", "nameless", *["no-structure"] * (chance.random() < 0.3)): 0.25 if is_scarce else 0.08,
         ("bare", "no-h1"): 0.4 if "visible" in expected else 0.2 * is_scarce,
         ("bare", *lacking): is_article * (0.6 if is_scarce else 0.25),
-        ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7]): is_article
-        * (0.3 if is_scarce else 0.12),
+        ("small", *[one for one in ("bare", "nameless") if chance.random() < 0.7]): is_article * (0.3),
+        (chance.choice(("bare", "untagged")), "nameless", "unheaded"): 0.4 * (is_article and is_paper(expected)),
         ("hollow", "bare"): is_article * (0.15 if is_scarce else 0.03),
         ("unfilled",): is_article * 0.2 * bool(expected.get("citation_meta")),
     }
@@ -130,10 +130,10 @@ def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
 
 def _composed_forms(expected: Expected, chance: random.Random) -> list[Changes]:
     if not is_paper(expected):
-        return [()]
+        return [(), *[("bare", "nameless")] * (chance.random() < 0.5)]
     return [
         chance.choice([(), (), ("untagged",)]),
-        *chance.choice([[], [("bare",)], [("bare",)], [("bare", "nameless")]]),
+        *chance.choice([[], [("bare",)], [("bare",)], [("bare", "nameless", "unheaded")]]),
     ]
 
 

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from scrapy_webextract.core.features.prelabels import LABELS
 from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.fields.title import read_around_title
 from scrapy_webextract.core.garbage import paused_collection
 from scrapy_webextract.core.model.crf import Crf
 from scrapy_webextract.core.model.files import Model
@@ -128,7 +129,10 @@ class Training:
 
     def fit_trees(self, tasks: Mapping[str, Task]) -> None:
         def rows(sample: Sample, model: Model) -> dict[str, Rows]:
-            reading = Reading(Labelling(sample.evidence(), model), Options())
+            if "title" in tasks:
+                reading = Reading(Labelling(sample.evidence(), model), Options())
+            else:
+                reading = read_around_title(sample.evidence(), model, Options())
             return {name: found for name, task in tasks.items() if (found := task.rows(reading, sample))}
 
         names = Labelling(self.samples[0].evidence(), self.models[ALL]).features.names

@@ -3,7 +3,8 @@
 The changes, by name:
 - bare: no metadata. untagged: none of the scholarly kind.
 - nameless: no class names or landmarks. no-h1: some other element stands for it.
-- no-author, no-date, no-abstract: that field is gone. small: little is left but the article. hollow: it is gone.
+- no-author, no-date, no-abstract: that field is gone. unheaded: the abstract's heading is.
+- small: little is left but the article. hollow: it is gone.
 - unfilled: the article is gone, as before scripts have run, but its metadata is there.
 - no-layout, no-segmentation, no-structure, no-prelabels: that evidence is not gathered.
 """
@@ -22,11 +23,12 @@ from scrapy_webextract.core.page import Page, build_page
 from scrapy_webextract.core.page.elements import CapturedElement
 from scrapy_webextract.core.page.model import ARTICLE, ASIDE, FOOTER, HEADER, HEADING, MAIN, NAV, TIME
 from scrapy_webextract.core.text import squeezed, tokens
+from scrapy_webextract.core.text.words import CUES
 from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.examples import Example, Expected, is_paper
 
 _FIELDS = ("title", "author", "date", "abstract")
-_REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "small", "hollow", "unfilled"))
+_REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "unheaded", "small", "hollow", "unfilled"))
 
 
 def plan_changes(example: Example, changes: Collection[str]) -> tuple[set[int], Expected]:
@@ -121,6 +123,8 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
             (c.block.index for c in evidence.seen if len(c.words) > 8 and " ".join(c.words[2:9]) in text),
         )
         expected["abstract"] = None
+    if "unheaded" in changes:
+        gone.update(s.block.index for s in evidence.seen if s.is_label and s.opening & CUES["abstract keywords"])
     if "small" in changes:
         body = labelled(BODY)[: chance.choice((0, 3, 6) if expected["paper"] else (2, 3, 4, 6))]
         others = [b.index for b in blocks if len(b.text) < 60 and labels.get(b.index) not in (BODY, UNKNOWN, BETWEEN)]

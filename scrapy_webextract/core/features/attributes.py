@@ -6,8 +6,9 @@ import numpy as np
 
 from scrapy_webextract.core.features.columns import BIT_SETS, Column, Columns, Flags, shifted
 from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.features.genre import CITING
 from scrapy_webextract.core.features.hints import HINTS
-from scrapy_webextract.core.features.observations import FULL_STOP, SHORT
+from scrapy_webextract.core.features.observations import FULL_STOP, SHORT, Observation
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.page.model import ASIDE, FOOTER, HEADING, HIDDEN, NAV
 from scrapy_webextract.core.text.words import CUES
@@ -38,6 +39,9 @@ _LAYOUT_STEPS: Final = {
         "bands before heaviest": (-1, 0, 1, 2, 4),
     }.items()
 }
+_LEADERS: Final = 3
+_NAME_OF_A_SITE: Final = 1.5  # what a guess at the title loses for reading like one
+_OF_A_SITE: Final = CITING["periodical repository"]
 _FEW_WORDS: Final = 4
 _FLAGS: Final = Flags([
     *[(name, BIT_SETS[name]) for name in ("within", "hint", "near", "far", "section")],
@@ -72,7 +76,7 @@ class Attributes:
 class Headline:
     """A first guess at the title, from which distances are measured."""
 
-    def __init__(self, evidence: Evidence, words: Columns) -> None:
+    def __init__(self, evidence: Evidence, words: Columns, known: int = -1) -> None:
         measures, bits, titles = evidence.measures, evidence.bits, evidence.structure.titles
         order = evidence.layout.order if evidence.layout else np.arange(len(evidence.seen))
         self.rank: Column = order.argsort()  # of each position, in reading order
@@ -82,6 +86,10 @@ class Headline:
         self.is_signed: Column = (words["personal"] > 0.55) | (announced > 0)
         signed = self.is_signed[order]
         self.before_byline: Column = (shifted(signed, -1) | shifted(signed, -2))[self.rank]
+        self.position = known if known >= 0 else self._guess(evidence, words, order)
+
+    def _guess(self, evidence: Evidence, words: Columns, order: Column) -> int:
+        measures, bits = evidence.measures, evidence.bits
         is_heading, is_long = bits["within"] & HEADING > 0, measures["length"] > SHORT
         is_titled = bits["value of"] & PAIR_LABELS["title"] > 0
         prose_before = (is_long & (measures["sentences"] > 0))[order].cumsum()[self.rank]
@@ -94,7 +102,15 @@ class Headline:
         )  # fmt: skip
         if evidence.layout:
             score += 1.2 * (evidence.layout.columns["font of largest in column"] > 0.95)
-        self.position = int(score.argmax())
+        leaders: list[int] = (-score).argsort(kind="stable")[:_LEADERS].tolist()
+        return max(
+            leaders,
+            key=lambda position: float(score[position]) - _NAME_OF_A_SITE * _names_a_site(evidence.seen[position]),
+        )
+
+
+def _names_a_site(seen: Observation) -> bool:
+    return len(seen.words) < 10 and bool(CITING.within(seen.words) & _OF_A_SITE)
 
 
 def block_attributes(evidence: Evidence, words: Columns, headline: Headline, is_paper: bool) -> Attributes:

@@ -35,14 +35,19 @@ _MOST_ANCESTORS: Final = 30
 class BlockFeatures:
     """A row for each block and a last one for what stands in no block, which has only the page's features."""
 
-    def __init__(self, evidence: Evidence, words: Columns, headline: Headline, marginals: Column, page: Features):
+    def __init__(
+        self, evidence: Evidence, words: Columns, headline: Headline, marginals: Column, title: int, page: Features
+    ):
         measures, bits, by_label = evidence.measures, evidence.bits, marginals.T
-        length, title = measures["length"], int(by_label[TITLE].argmax())
+        length = measures["length"]
         body_text = by_label[BODY] * length
         own = measures | words | {"links": measures["link length"] / length}
         path = own.pop("path").astype(np.intp)
         del own["index"], own["link length"]
         own |= _of_position(headline.rank, length, by_label, title) | _of_kin(path, own["depth"], length, by_label)
+        own["titles since"] = (path == path[title]).cumsum() - (
+            path[: title + 1] == path[title]
+        ).sum()  # as of other articles
         own |= _of_tree(evidence, title, body_text) | _of_repeats(evidence)
         neighbours = np.vstack([by_label[TITLE : BODY + 1], [own[name] for name in _OF_NEIGHBOURS]])
         drawn = evidence.layout.columns | evidence.layout.around_fields(title, body_text) if evidence.layout else {}

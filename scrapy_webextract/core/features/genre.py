@@ -65,8 +65,6 @@ def genre_features(evidence: Evidence, lexicon: Lexicon, topic: Topic, words: Co
         "marks": float((measures["marks"] > 0).mean()),
         "clock in head": bool(re.search(r"\d:\d\d\b", head_text)),
         "abstract hint": bool(((bits["hint"] | bits["near"])[measures["length"] > _LINE] & HINTS["abstract"]).any()),
-        "longest": float(measures["length"].max()),
-        "images": len(page.images),
     }
     for name in _DECLARED:
         features[f"declared: {name}"] = name in metadata.types

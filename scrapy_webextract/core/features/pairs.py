@@ -1,5 +1,6 @@
 """Labels with their values: table rows, terms and definitions, headings over a line, and "Label: value"."""
 
+import re
 from functools import cache
 from typing import Final
 
@@ -11,6 +12,8 @@ from scrapy_webextract.core.text.words import table
 PAIR_LABELS: Final = {name: 1 << position for position, name in enumerate(table("labels"))}
 _LONGEST_LABEL: Final = 40  # characters
 _MOST_VALUES: Final = 40  # blocks under one label
+_IDLE_WORDS: Final = re.compile(r" the\b| in [A-Z][a-z]+(?:ish|ese|an|ch):?$")  # as in "Title of the paper in Polish"
+_COLONS: Final = (":", "：")
 _AFTER_LABEL: Final = " \t:：】]"
 
 
@@ -42,9 +45,7 @@ class Pairs:
     def _read(self, block: Block) -> None:
         text = block.text
         if block.cells is not None:
-            for column in range(0, len(block.cells) - 1, 2):
-                if labels := self._labels(block.cells[column].text):
-                    self._add(Pair(labels, block, block.cells[column + 1].text))
+            self._read_row(block, [cell.text for cell in block.cells if cell.text not in _COLONS])
         elif len(text) <= _LONGEST_LABEL and (labels := self._labels(text)):
             if not block.within & NAV:
                 for number, value in enumerate(self._values_after(block)):
@@ -52,11 +53,34 @@ class Pairs:
         elif (end := _end_of_label(block)) and (labels := self._labels(text[:end])):
             self._add(Pair(labels, block, text[end:].lstrip(_AFTER_LABEL)))
 
+    def _read_row(self, row: Block, cells: list[str]) -> None:
+        """Labels stand before their values, or all in one row above them."""
+        labels = [self._labels(cell) for cell in cells]
+        if len(cells) > 1 and all(labels[:2]):
+            for number, below in enumerate(self._rows_below(row)):
+                for heading, cell in list(zip(labels, below.cells or [], strict=False))[::-1]:
+                    self._add(Pair(heading, below, cell.text, number))
+            return
+        for column in range(0, len(cells) - 1, 2):
+            self._add(Pair(labels[column], row, cells[column + 1].lstrip(_AFTER_LABEL)))
+
+    def _rows_below(self, row: Block) -> list[Block]:
+        rows = []
+        for block in self._blocks[row.index + 1 : row.index + 1 + _MOST_VALUES]:
+            if len(block.cells or []) != len(row.cells or []):
+                break
+            rows.append(block)
+        return rows
+
     def _labels(self, text: str) -> int:
-        return self._known.get(squeezed(text), 0) if len(text) <= _LONGEST_LABEL else 0
+        if len(text) > _LONGEST_LABEL:
+            return 0
+        if text.count(" ") > 1 and squeezed(text) not in self._known:
+            text = _IDLE_WORDS.sub("", text)
+        return self._known.get(squeezed(text), 0)
 
     def _add(self, pair: Pair) -> None:
-        if pair.value:
+        if pair.value and pair.labels:
             self.all.append(pair)
             self.labels |= pair.labels
             earlier = self.by_block.get(pair.block.index)
@@ -68,6 +92,8 @@ class Pairs:
         following = self._blocks[label.index + 1 : label.index + 1 + _MOST_VALUES]
         if not following or self._labels(following[0].text):
             return []
+        if following[0].text in _COLONS and len(following) > 1:
+            label = following.pop(0)
         first = following[0]
         holder = _widest_without(first.node, label.index)
         values = [first]
@@ -80,6 +106,10 @@ class Pairs:
                 break
             values.append(block)
         return values
+
+
+def is_label(text: str) -> bool:
+    return squeezed(text) in _labels_by_text()
 
 
 def _end_of_label(block: Block) -> int:

@@ -7,6 +7,7 @@ from scrapy_webextract.core.features.columns import Column, Features
 from scrapy_webextract.core.fields.surroundings import Surroundings
 from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.options import Options
+from scrapy_webextract.core.text import squeezed
 
 Value = TypeVar("Value")
 
@@ -32,6 +33,7 @@ class Reading:
         self.rankings: dict[str, list[Candidate[Any]]] = dict(self.taught)
         self.taken: dict[str, Candidate[Any]] = {}
         self.sources: dict[str, str] = {}
+        self._masthead: str | None = None
         self._surroundings: Surroundings | None = None
 
     @property
@@ -39,6 +41,15 @@ class Reading:
         if self._surroundings is None:
             self._surroundings = Surroundings(self.labelling)
         return self._surroundings
+
+    @property
+    def masthead(self) -> str:
+        """The letters of the lines that open the page, and of its last notice of copyright."""
+        if self._masthead is None:
+            blocks, title = self.evidence.page.blocks, self.seen[self.labelling.title_position].block.index
+            lines = blocks[: min(title, 2)] + [block for block in blocks[-8:] if "©" in block.text][-1:]
+            self._masthead = squeezed(" ".join([block.text[:200] for block in lines]))
+        return self._masthead
 
     def ranked(self, name: str, propose: "Callable[[Reading], list[Candidate[Value]]]") -> list[Candidate[Value]]:
         """The candidates that the trees of this name judge, likeliest first. They are proposed only once."""

@@ -1,17 +1,22 @@
 """The title, from blocks and from metadata."""
 
 import re
+from heapq import nlargest
 from typing import Final
 
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.features.columns import Features, named_bits
+from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.genre import CITING, WORK_TYPES
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.features.prelabels import TITLE
 from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.model.files import Model
+from scrapy_webextract.core.model.labelling import Labelling
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.blocks import shown
-from scrapy_webextract.core.page.model import HEADING, ITALIC, LINK, SUB, SUP, Run
+from scrapy_webextract.core.page.model import BOLD, HEADING, ITALIC, LINK, SUB, SUP, Run
 from scrapy_webextract.core.text import plain, squeezed, tokens
 from scrapy_webextract.core.text.scripts import HAN_RANGE, LazyPattern
 
@@ -20,16 +25,31 @@ _SEPARATOR: Final = re.compile(_SPACED_SEPARATOR)
 _HAN_SEPARATOR: Final = LazyPattern(rf"{_SPACED_SEPARATOR}|(?<=[{HAN_RANGE}])\s?[-—－]+\s?")
 _MARKS: Final = "*†‡§¶☆★⁎∗¤ "
 _NOTICE: Final = re.compile(r"©|[Cc]opyright ?[©\d]|title ?= ?[{\"]")  # or a line of BibTeX
+_LAST_REMARK: Final = re.compile(r" (?:\[[^\[\]]{3,120}\]|\((?:19|20)\d\d\))$")
 _TITLE_LABEL: Final = PAIR_LABELS["title"]
 _LIKELIEST: Final = 4
 _LEAST_MARGINAL: Final = 0.002
 _LEAST: Final = 0.02
+_LEAST_TO_LABEL_AGAIN: Final = 0.3
 _LINE: Final = 600  # characters
 _SUBTITLE: Final = 200
 
 
 def read_title(reading: Reading, article: Article) -> None:
     article.title = reading.take("title", titles(reading), _LEAST)
+
+
+def read_around_title(evidence: Evidence, model: Model, options: Options) -> Reading:
+    """Everything is measured from the title, so the page is labelled again if the first guess at that was wrong."""
+    reading = Reading(first := Labelling(evidence, model), options)
+    ranked = titles(reading)
+    shown = ranked[0].positions if ranked and ranked[0].probability > _LEAST_TO_LABEL_AGAIN else []
+    if not shown or (first.guessed_title in shown and first.title_position in shown):
+        return reading
+    position = first.title_position if first.title_position in shown else shown[0]
+    again = Reading(Labelling(evidence, model, position), options)
+    again.rankings["title"] = ranked
+    return again
 
 
 def titles(reading: Reading) -> list[Candidate[str]]:
@@ -46,6 +66,10 @@ def title_candidates(reading: Reading) -> list[Candidate[str]]:
         for number, title in enumerate(claimed):
             for text, cut in _without_site(plain(title)):
                 _add(found, Candidate(text, f"metadata ({source})", {source: 1 + cut + 4 * number}))
+    for key, one in found.items():
+        if "citation" in one.features and "with next" in one.features:  # the tag confirms the subtitle
+            found = {key: one}
+            break
     _compare(found, reading)
     _describe(found, reading)
     return list(found.values())
@@ -71,7 +95,10 @@ def _positions(reading: Reading) -> list[int]:
         for position, seen in enumerate(reading.seen)
         if (seen.title_match > 0.7 or seen.block.node.tag == "h1" or seen.labels & _TITLE_LABEL) and marginals[position]
     ]
-    positions = [*[position for position in likeliest if marginals[position] > _LEAST_MARGINAL], *marked[:_LIKELIEST]]
+    positions = [
+        *[position for position in likeliest if marginals[position] > _LEAST_MARGINAL],
+        *nlargest(_LIKELIEST, marked, key=marginals.item),
+    ]
     return [p for p in dict.fromkeys(positions) if not _NOTICE.match(reading.seen[p].block.text)]
 
 
@@ -129,6 +156,7 @@ def _describe(found: dict[str, Candidate[str]], reading: Reading) -> None:
             "searched": 3 - searched.index(key) if key in searched else 0,
             "is cut": text.endswith(("...", "…")),
             "in address": len(address.intersection(words)) / len(words or key),
+            "has issn": "issn" in words,
             "numbers": sum([word.isdigit() for word in words]),
         }
         if reading.is_paper:
@@ -152,8 +180,11 @@ def _forms(reading: Reading, position: int) -> list[tuple[str, str]]:
     is_labelled = seen.labels & _TITLE_LABEL and len(seen.value) < seen.length
     text = seen.value.rstrip(_MARKS) or seen.value if is_labelled else title_text(block)
     forms = [(text, "whole")]
-    if reading.is_paper and " / " in text:  # a catalogue's statement of responsibility follows
+    if reading.is_paper and " / " in text:  # a catalogue's statement of responsibility may follow
         forms.append((text.partition(" / ")[0], "before slash"))
+        forms = forms[1:] if text.endswith(".") else forms
+    if reading.is_paper and (remark := _LAST_REMARK.search(text, 20)):
+        forms.append((text[: remark.start()], "before remark"))
     parts = [plain(part) for part, _ in block.runs if part.strip()]
     has_notation = any(node.within & ~block.within & (ITALIC | SUB) for _, node in block.runs)
     if 1 < len(parts) <= 3 and block.within & HEADING and not has_notation:
@@ -164,8 +195,11 @@ def _forms(reading: Reading, position: int) -> list[tuple[str, str]]:
         if 0 <= other < len(reading.seen) and reading.seen[other].length < _SUBTITLE:
             beside = reading.seen[other].block
             first, second = (text, beside.text) if other > position else (beside.text, text)
-            joint = " " if beside.node is block.node or not first[-1].isalnum() else ": "
+            joint = " " if beside.node is block.node or not first[-1].isalnum() or second[0] in "—–-(（:" else ": "
             forms.append((first + joint + second, "with next" if other > position else "with previous"))
+    if reading.is_paper and seen.has_date and seen.length > _SUBTITLE // 2:  # the title may stand only in its citation
+        styled = [plain(part) for part, node in block.runs if node.within & ~block.within & (BOLD | ITALIC)]
+        forms += [(max(styled, key=len).rstrip("."), "in citation")] if styled else []
     return forms
 
 

@@ -18,20 +18,19 @@ from scrapy_webextract.core.model.files import Model
 _UNLIKELY: Final = 0.05
 _SECOND_PASSES: Final = {BODY: "body", ABSTRACT: "abstract block"}
 _OF_GENRE: Final = (
-    "scholarly tags", "topic", "frame", "references", "pairs", "declared: newsarticle", "heading: abstract",
-    "heading: references", "heading: introduction", "label: author", "label: date", "label: title", "lines with: cite",
-    "lines with: issue", "lines with: affiliation", "lines with: history", "lines with: comments",
+    "scholarly tags", "declared: newsarticle", "heading: abstract", "heading: references", "heading: introduction",
+    "label: author", "label: date", "label: title",
 )  # fmt: skip
 
 
 class Overview:
     """What can be said of a page with a lexicon alone. It needs at least one block."""
 
-    def __init__(self, evidence: Evidence, lexicon: Lexicon) -> None:
+    def __init__(self, evidence: Evidence, lexicon: Lexicon, title: int = -1) -> None:
         self.evidence = evidence
         topic = Topic(evidence.seen)
         self.words = word_columns(evidence, lexicon, topic)
-        self.headline = Headline(evidence, self.words)
+        self.headline = Headline(evidence, self.words, title)
         self.genre: Features = genre_features(evidence, lexicon, topic, self.words, self.headline.position)
 
     def paper_probability(self, model: Model) -> float:
@@ -42,8 +41,10 @@ class Overview:
 
 
 class Labelling:
-    def __init__(self, evidence: Evidence, model: Model) -> None:
-        overview = Overview(evidence, model.lexicon)
+    def __init__(self, evidence: Evidence, model: Model, title: int = -1) -> None:
+        """`title` is its position, if that is known."""
+        overview = Overview(evidence, model.lexicon, title)
+        self.guessed_title = overview.headline.position
         self.evidence = evidence
         self.model = model
         self.seen = evidence.seen
@@ -53,9 +54,11 @@ class Labelling:
         self.is_paper = self.paper_probability > 0.5
         scores, rank = model.crf.scores(overview.attributes(self.is_paper)), overview.headline.rank
         self.marginals = within_prelabels(model.crf.marginals(scores[rank.argsort()])[rank], evidence.allowed)
-        self.title_position = int(self.marginals[:, TITLE].argmax())
-        of_page = {"paper": self.paper_probability} | {name: overview.genre.get(name, 0) for name in _OF_GENRE}
-        self.features = BlockFeatures(evidence, overview.words, overview.headline, self.marginals, of_page)
+        self.title_position = title if title >= 0 else int(self.marginals[:, TITLE].argmax())
+        of_page = {"paper": float(self.is_paper)} | {name: overview.genre.get(name, 0) for name in _OF_GENRE}
+        self.features = BlockFeatures(
+            evidence, overview.words, overview.headline, self.marginals, self.title_position, of_page
+        )
         model.check_features(self.features.names)
         self._reconsidered: dict[int, Column] = {}
 

@@ -6,8 +6,8 @@ from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.abstract.candidates import abstract_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 
-_LEAST: Final = 0.3
-_LEAST_WITH_WITNESS: Final = 0.12
+_LEAST: Final = 0.17
+_LEAST_WITH_WITNESS: Final = 0.08
 _LEAST_STANDFIRST: Final = 0.15
 _SURE_STANDFIRST: Final = 0.5  # a doubtful one is better left in the body
 _LEAST_REST: Final = 50  # characters of body

@@ -7,6 +7,7 @@ from scrapy_webextract.core.fields.abstract.stretches import HEADING_CUE, stretc
 from scrapy_webextract.core.fields.abstract.wording import abstract_text, is_notice, label_length, trimmed
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.title import titles
+from scrapy_webextract.core.page.model import HEADING
 from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.languages import guess_language
 from scrapy_webextract.core.text.words import CUES
@@ -23,7 +24,7 @@ def abstract_candidates(reading: Reading) -> list[Candidate[str]]:
     seen = reading.seen
     if any(
         one.opening & HEADING_CUE and is_notice(after.block.text) for one, after in zip(seen, seen[1:], strict=False)
-    ):  # noqa: RUF007
+    ):
         return []
     found = _on_page(reading)
     claimed = _add_claimed(found, reading)
@@ -114,6 +115,11 @@ def _of_stretch(reading: Reading, positions: list[int], text: str) -> Features:
         "mass after": mass[end:].sum(),
         "kin after": any(one.place.path == paths[-1] for one in after),
         "kin before": any(one.place.path == paths[0] for one in before[-1:]),
+        "body before": body[:start].sum(),
+        "heading next": any(one.within & HEADING for one in after[:1]),
+        "introduction next": any(one.opening & CUES.bits["introduction"] for one in after),
+        "pdf next": any("pdf" in one.words for one in seen[end : end + 4] if one.length < _OPENING),
+        "note marks": sum([seen[position].marks for position in positions]),
         "last length": seen[end - 1].length,
         "last links": seen[end - 1].block.link_length,
         "in section": all(seen[position].section & HEADING_CUE for position in positions),

@@ -27,6 +27,8 @@ _LEVELS: Final = (("sure", 0.7), ("likely", 0.4), ("possible", 0.1))
 _MOST_BLOCKS: Final = 40
 _MOST_SEEDS: Final = 3
 _MOST_HEADINGS: Final = 4
+_MOST_PARAGRAPHS: Final = 8
+_PROSE: Final = 0.4
 _LEAST_SEED: Final = 25  # characters
 _PARAGRAPH: Final = 100
 
@@ -48,9 +50,35 @@ def stretches(reading: Reading) -> list[Stretch]:
     headings = [position for position, one in enumerate(seen) if _opens_abstract(one)]
     found += [("section", _section(seen, at + seen[at].is_label)) for at in headings[:_MOST_HEADINGS]]
     if reading.is_paper:
+        found += [] if headings and levels[0][1] else _opening_prose(reading)
         values = [p for p, one in enumerate(seen) if one.pair and one.labels & ABSTRACT_LABELS and not one.pair.number]
         found += [("value", _section(seen, at)) for at in values[:_MOST_HEADINGS] if seen[at].length > _PARAGRAPH // 2]
     return [stretch for stretch in found if stretch[1]]
+
+
+def _opening_prose(reading: Reading) -> list[Stretch]:
+    """An abstract without a heading looks like any text: it is one of the first runs of like paragraphs."""
+    labelling, seen = reading.labelling, reading.seen
+    is_prose = (labelling.abstract + labelling.body > _PROSE) & (labelling.lengths > _PARAGRAPH // 2)
+    members = {
+        p
+        for p in is_prose.nonzero()[0][:_MOST_BLOCKS].tolist()
+        if p > labelling.title_position and not is_heading(seen[p])
+    }
+    found: list[Stretch] = []
+    while members and len(found) < _MOST_SEEDS:
+        first = min(members)
+        run = [first]
+        while run[-1] + 1 in members and _is_kin(seen[first], seen[run[-1] + 1]):
+            run.append(run[-1] + 1)
+        members.difference_update(run)
+        if len(run) <= _MOST_PARAGRAPHS and not _stops(seen[first]):
+            found.append((f"prose {len(found)}", run))
+    return found
+
+
+def _is_kin(first: Observation, other: Observation) -> bool:
+    return other.place.path == first.place.path and not (_stops(other) or _is_translation(first, other))
 
 
 def _by_structure(seen: list[Observation], seed: int, is_paper: bool) -> list[Stretch]:
@@ -61,6 +89,8 @@ def _by_structure(seen: list[Observation], seed: int, is_paper: bool) -> list[St
         (f"container {level}", _grown(seen, seed, {p for p in nearby if start <= seen[p].block.index < end}))
         for level, (start, end) in enumerate(list(ranges)[:2])
     ]
+    if is_paper:
+        found.append(("kin", _grown(seen, seed, {p for p in nearby if seen[p].place.path == seen[seed].place.path})))
     if seen[seed].section & HEADING_CUE:
         found.append(("outline", _grown(seen, seed, {p for p in nearby if seen[p].section & HEADING_CUE})))
     return found
@@ -81,6 +111,8 @@ def _stops(seen: Observation) -> bool:
         return True
     opens_another_field = seen.labels & _OTHER_LABELS and len(seen.value) < seen.length
     is_keywords = seen.opening & _KEYWORDS and (seen.is_label or any(mark in seen.block.text[:24] for mark in ":：】—"))
+    if seen.opening & CUES.bits["author"] and ". " in seen.block.text[:12]:  # a run-in heading
+        return True
     is_history = seen.opening & _HISTORY and seen.has_date and seen.length < 150
     return bool(opens_another_field or is_keywords or is_history or seen.block.text[0] in "©†‡" or _is_teaser(seen))
 

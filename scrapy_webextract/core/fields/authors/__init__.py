@@ -8,15 +8,17 @@ from scrapy_webextract.core.fields.authors.details import describe_authors
 from scrapy_webextract.core.fields.authors.lists import list_candidates
 from scrapy_webextract.core.fields.reading import Reading
 
-_LEAST: Final = 0.4
-_LEAST_WITH_WITNESS: Final = 0.15
+# Without a witness, and with one.
+_LEAST: Final = (0.4, 0.15)
+_LEAST_OF_A_PAPER: Final = (0.15, 0.04)  # which nearly always has authors
 
 
 def read_authors(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("author", list_candidates)
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
-    article.author = reading.take("author", ranked, _LEAST_WITH_WITNESS if has_witness else _LEAST) or []
+    least = _LEAST_OF_A_PAPER if reading.is_paper else _LEAST
+    article.author = reading.take("author", ranked, least[has_witness]) or []
 
 
 def read_author_details(reading: Reading, article: Article) -> None:

@@ -35,7 +35,8 @@ def credits_alone(text: str) -> str:
 def is_mere_word(name: Name, inherited: int, is_claimed: bool, text: str) -> bool:
     """A name needs a family name, a label or a tag."""
     if not all(is_han(char) for char in name.text):
-        return name.text.lower().endswith((".com", ".cn", ".net"))
+        is_source = name.label & CUES.bits["source"] and name.text.endswith(table("names")["outlets"])
+        return bool(is_source) or name.text.lower().endswith((".com", ".cn", ".net"))
     if name.text[0] in table("names")["magnitudes"] and text[name.start - 1 : name.start].isdigit():
         return True
     if (name.first_after_label and name.label & _BY_CUES) or inherited & _BY_CUES or is_chinese_name(name.text):

@@ -9,15 +9,16 @@ from scrapy_webextract.core.fields.authors.markup import promises_more_authors
 from scrapy_webextract.core.fields.authors.names import name_candidates, name_features
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.metadata import Claims
-from scrapy_webextract.core.text.names import name_key, name_parts
+from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
 Names = list[Candidate[str]]
 Lists = dict[tuple[str, ...], Candidate[list[str]]]  # by the keys of their names
 
 _SHAPES: Final = (
-    "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site", "named", "ordinary",
+    "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site", "masthead", "named", "ordinary",
 )  # fmt: skip
 _HARDLY: Final = 0.03
+_POSSIBLE: Final = 0.2
 _LIKELY: Final = 0.6
 _SURE: Final = 0.9
 _MOST_DESCRIBED: Final = 8  # names of one list
@@ -26,6 +27,7 @@ _MOST_DESCRIBED: Final = 8  # names of one list
 def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
     claimed = claimed_lists(reading.evidence)
     names = sorted(reading.ranked("name", name_candidates), key=lambda name: name.features["order"])
+    names = _in_one_script(names, reading)
     found = _gather(claimed, names)
     cited = tuple([name_key(name) for name in claimed.get("citation", [])])
     for keys in [keys for keys in found if len(keys) < len(cited) and keys == cited[: len(keys)]]:
@@ -44,13 +46,16 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
     shown: dict[str, float] = {}
     for name in names:
         shown[name_key(name.value)] = max(shown.get(name_key(name.value), 0), name.probability)
-    family_of = {name_key(name.value): name_parts(name.value)[-1:] for name in names}
+    spelling = {name_key(name.value): name.value for name in names}
     claimed_keys = {name_key(name) for listed in claimed.values() for name in listed}
     shapes = {name.value: name.features for name in names}
     for keys, candidate in found.items():
-        members, families = set(keys), {name_parts(name)[-1:] for name in candidate.value}
+        members = set(keys)
+        by_family: dict[tuple[str, ...], list[str]] = {}
+        for member in candidate.value:
+            by_family.setdefault(name_parts(member)[-1:], []).append(member)
         # "J. Doe" in the citation is not left out of a list that has "Jane Doe".
-        outside = [p for key, p in shown.items() if key not in members and family_of[key] not in families]
+        outside = [p for key, p in shown.items() if key not in members and not _is_among(spelling[key], by_family)]
         own = [shapes.get(name) or name_features(reading, name) for name in candidate.value[:_MOST_DESCRIBED]]
         features = candidate.features
         features["ways"] = sum([name.startswith("shown") for name in features])
@@ -70,6 +75,23 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
     best = max([candidate.features["exact"] for candidate in found.values()], default=0)
     for candidate in found.values():
         candidate.features["of best"] = candidate.features["exact"] / (best or 1)
+
+
+def _is_among(name: str, by_family: dict[tuple[str, ...], list[str]]) -> bool:
+    return any(same_person(name, other) for other in by_family.get(name_parts(name)[-1:], [])[:_MOST_DESCRIBED])
+
+
+def _in_one_script(names: Names, reading: Reading) -> Names:
+    """A page may give each name in Latin letters too. The authors' own script is that of the title."""
+    title = reading.seen[reading.labelling.title_position].value
+    likely = _above(names, _POSSIBLE)
+    own = sum([_is_latin(name.value) == _is_latin(title) for name in likely])
+    is_translated = reading.is_paper and own > 0 and len(likely) - own >= (own + 1) // 2
+    return [name for name in names if _is_latin(name.value) == _is_latin(title)] if is_translated else names
+
+
+def _is_latin(text: str) -> bool:
+    return text.isascii() or 3 * sum(["\u0370" <= char < "\u1e00" or char >= "\u3040" for char in text]) < len(text)
 
 
 def _of_probabilities(inside: list[float], outside: list[float]) -> Features:
@@ -125,14 +147,15 @@ def _selections(names: Names) -> list[tuple[str, Names]]:
             selections.append((f"likely kin {rank}", _above(kin, 0.35 * top)))
     # Names that are marked up alike vouch for one another.
     vouched = {setting for setting, kin in by_setting.items() if median([n.probability for n in kin]) > _LIKELY}
-    possible = _above(names, _HARDLY)
+    possible, sure_blocks = _above(names, _HARDLY), {name.positions[0] for name in _above(names, _LIKELY)}
     return [
         *selections,
         ("vouched", [name for name in possible if name.probability > 0.5 or name.features["setting"] in vouched]),
         ("firsts", [n for n in _above(by_setting[best.features["setting"]], _HARDLY) if not n.features["number"]]),
         ("likely", _above(names, 0.5)),
-        ("possible", _above(names, 0.2)),
+        ("possible", _above(names, _POSSIBLE)),
         ("block", [name for name in _above(names, 0.15 * best.probability) if name.positions == best.positions]),
+        ("blocks", [name for name in possible if name.positions[0] in sure_blocks]),
         ("best", [best]),
     ]
 

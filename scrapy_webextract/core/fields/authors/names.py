@@ -7,10 +7,11 @@ from heapq import nlargest
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features, named_bits
+from scrapy_webextract.core.features.genre import CITING
 from scrapy_webextract.core.features.hints import HINTS, hint_bits, inline_hints
 from scrapy_webextract.core.features.lexicon import LOWER_CASE, NAME, ORDINARY, SPREAD
 from scrapy_webextract.core.features.observations import SHORT, Observation
-from scrapy_webextract.core.features.pairs import PAIR_LABELS
+from scrapy_webextract.core.features.pairs import PAIR_LABELS, is_label
 from scrapy_webextract.core.features.prelabels import BYLINE, DATE
 from scrapy_webextract.core.fields.authors import chinese
 from scrapy_webextract.core.fields.authors.claims import claimed_lists
@@ -34,8 +35,10 @@ _AUTHOR_HINT: Final = HINTS["author"]
 _OTHER_PEOPLE: Final = hint_bits("reference comment related")
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
+_OF_A_SITE: Final = CITING["periodical repository"]
 _PARTICLES: Final = words("names", "particles")
 _BYLINE: Final = 0.05  # the marginal from which a block is read for names
+_SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
 _PERSONAL: Final = 0.3
 _MOST_DOUBTFUL_BLOCKS: Final = 4
@@ -73,11 +76,29 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
             features["number"], features["order"] = number, len(candidates)
             candidates.append(Candidate(name.text, "page", features, [position]))
     if reading.is_paper:
-        candidates = [one for one in candidates if not one.features["institution"]] or candidates
+        candidates = _without_employers(candidates, reading)
     if reading.evidence.language == "zh":
         candidates = chinese.without_asides(candidates)
     _compare(candidates, reading)
     return candidates
+
+
+def _without_employers(candidates: list[Candidate[str]], reading: Reading) -> list[Candidate[str]]:
+    """An institution may sign a paper, but beside a person it is mostly where that person works."""
+    with_people = {one.positions[0] for one in candidates if not one.features["institution"]}
+
+    def may_sign(one: Candidate[str]) -> bool:
+        position = one.positions[0]
+        if reading.seen[position].labels & _AUTHOR_LABEL:
+            return position not in with_people or "before: ;" in one.features or one.features["cited"] > 0
+        is_byline = position not in with_people and reading.labelling.marginals[position, BYLINE] > _SURE_BYLINE
+        return bool(is_byline) or one.features["claimed"] > 0
+
+    return [
+        one
+        for one in candidates
+        if not one.features["periodical"] and (not one.features["institution"] or may_sign(one))
+    ]
 
 
 def byline_of(seen: Observation) -> Byline:
@@ -107,6 +128,8 @@ def name_features(reading: Reading, name: str) -> Features:
         "institution": is_institution(name),
         "cues": bool(CUES.within(long) & _NOT_BY),
         "site": any(key in site for site in reading.evidence.claimed.site_keys),
+        "masthead": len(key) > 3 and key in reading.masthead,
+        "periodical": len(long) > 1 and bool(CITING.within(long) & _OF_A_SITE) and not entries[0] & entries[-1] & NAME,
         "named": sum([entry & NAME for entry in entries]) / len(entries),
         "first is named": entries[0] & NAME,
         "ordinary": sum([bool(entry & ORDINARY) for entry in entries]) / len(entries),
@@ -143,7 +166,7 @@ def _describes_a_book(seen: Observation) -> bool:
 
 
 def _may_be_author(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
-    if (name.label or inherited) & NOT_AUTHORS:
+    if (name.label or inherited) & NOT_AUTHORS or is_label(name.text):
         return False
     if name.trailer & CUES.bits["editor"] and reading.is_paper:  # in news, that is the writer's post
         return False
@@ -179,7 +202,7 @@ def _byline_positions(reading: Reading) -> list[int]:
 def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
     labelling, language = reading.labelling, reading.evidence.language
     is_doubtful = labelling.marginals[position, BYLINE] < _HARDLY_A_BYLINE and labelling.personal[position] < _PERSONAL
-    if language == "zh" and ("。" in text or (text.count("，") > 1 and is_doubtful)):
+    if language == "zh" and ("。" in text or text.rstrip().endswith("；") or (text.count("，") > 1 and is_doubtful)):
         text = chinese.credits_alone(text)
     elif is_doubtful:
         text = text[: SHORT // 2]
@@ -222,6 +245,7 @@ def _of_setting(name: Name, node: Node, text: str) -> Features:
         "bracketed": text.count("(", max(name.start - 200, 0), name.start)
         > text.count(")", max(name.start - 200, 0), name.start),
         "depth in block": node.depth - node.holder.depth,
+        "home link": link is not None and link.get("href") == "/",
         "profile link": bool(link and _PROFILE_LINK.search(link.get("href")[:200])),
     }
     features.update(named_bits("label", name.label, _LABEL_CUES))

@@ -6,6 +6,7 @@ from typing import Final
 import numpy as np
 
 from scrapy_webextract.core.features.columns import Column
+from scrapy_webextract.core.features.hints import hint_bits
 from scrapy_webextract.core.features.observations import FULL_STOP
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page.model import DIALOG, FOOTER, HEADING, HIDDEN, LIST, NAV, PRE, TABLE
@@ -15,9 +16,12 @@ _LIKELY: Final = 0.37  # a lost paragraph does more harm than a stray line
 _POSSIBLE: Final = 0.08
 _STRICTNESS: Final = 6  # of the confidence, fitted to out-of-fold results
 _LEAST_FULL_TEXT: Final = 0.5
+_LEAST_ONLY_TEXT: Final = 0.03
+_BACK_MATTER: Final = 0.75  # the share of a paper after which its text may end
 _PARAGRAPH: Final = 100  # characters
 _MARGINS: Final = FOOTER | NAV | DIALOG
 _MAY_REPEAT: Final = PRE | TABLE | LIST
+_BIOGRAPHY: Final = hint_bits("author bio")
 _NOT_TEXT: Final = CUES["abstract keywords highlights references back comments related about"]
 _SECTIONS: Final = CUES["introduction part"]
 
@@ -27,9 +31,7 @@ def bodies(reading: Reading) -> list[Candidate[list[int]]]:
     if "body" in reading.taught:
         return reading.taught["body"]
     taken = {*reading.positions("title")[:1], *reading.positions("abstract")}
-    if reading.is_paper and not any(
-        one.probability > _LEAST_FULL_TEXT for one in reading.ranked("full text", full_texts)
-    ):
+    if reading.is_paper and not _has_full_text(reading):
         return []
     if not (positions := _positions(reading, taken)):
         return []
@@ -39,6 +41,12 @@ def bodies(reading: Reading) -> list[Candidate[list[int]]]:
     expected = reading.labelling.body * lengths
     body.probability = float(2 * expected[positions].sum() / (expected.sum() + lengths[positions].sum())) ** _STRICTNESS
     return [body]
+
+
+def _has_full_text(reading: Reading) -> bool:
+    """Without an abstract, the prose may well be all that the page has to say, and must not be lost."""
+    least = _LEAST_FULL_TEXT if "abstract" in reading.taken else _LEAST_ONLY_TEXT
+    return any(one.probability > least for one in reading.ranked("full text", full_texts))
 
 
 def full_texts(reading: Reading) -> list[Candidate[bool]]:
@@ -69,6 +77,7 @@ def _positions(reading: Reading, taken: set[int]) -> list[int]:
     probabilities = labelling.body.copy()
     probabilities[list(taken)] = 0
     probabilities[(reading.evidence.bits["within"] & _MARGINS > 0) & (probabilities < _LIKELY)] = 0
+    probabilities[_is_beside_the_text(reading)] = 0
     # A story has some text, even if none of it looks much like a story's.
     best = float(probabilities[labelling.lengths > min(_PARAGRAPH, labelling.lengths.max() - 1) // 2].max())
     least = _LIKELY if reading.is_paper else min(_LIKELY, max(0.6 * best, _POSSIBLE))
@@ -83,6 +92,16 @@ def _positions(reading: Reading, taken: set[int]) -> list[int]:
     while positions and seen[positions[-1]].within & HEADING:
         positions.pop()
     return positions
+
+
+def _is_beside_the_text(reading: Reading) -> Column:
+    """An author's biography, and a paper's thanks and declarations."""
+    bits, lengths = reading.evidence.bits, reading.labelling.lengths
+    is_beside: Column = (bits["hint"] | bits["near"]) & _BIOGRAPHY == _BIOGRAPHY
+    if reading.is_paper:
+        so_far = (reading.labelling.body * lengths).cumsum()
+        is_beside |= (bits["section"] & CUES.bits["back"] > 0) & (so_far > _BACK_MATTER * so_far[-1])
+    return is_beside
 
 
 def _kin(reading: Reading, chosen: set[int], probabilities: Column) -> list[int]:

@@ -10,6 +10,10 @@ from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.words import CUES
 
 _LEAST: Final = 0.3
+_LEAST_OF_A_PAPER: Final = 0.1  # which nearly always has a date
+_LEAST_FINER: Final = 0.2
+_NEARLY: Final = 0.9  # as likely as the best
+_OLD: Final = "1900"
 _CREDIBLE: Final = 0.3
 _CREDIBLE_IF_TAGGED: Final = 0.02
 _SHOWN: Final = 0.1  # a marginal
@@ -20,15 +24,15 @@ _OF_THE_ISSUE: Final = ("citation", "issue", "year", "bibtex", "coins", "cited")
 
 def read_date(reading: Reading, article: Article) -> None:
     ranked = dates(reading)
-    best = reading.take("date", ranked, _LEAST)
+    best = reading.take("date", ranked, _LEAST_OF_A_PAPER if reading.is_paper else _LEAST)
     if best is None:
         return
-    article.date = _in_own_day(best, ranked)
+    article.date = _finest(_in_own_day(best, ranked), ranked)
     credible = [one.value for one in ranked if _is_credible(one)]
     online = next((one.value for one in credible if one.kind == "online" or one.cues & _ONLINE), None)
     in_issue = [one.value for one in credible if _dates_the_issue(one, bool(online)) and one.value != online]
     article.online_date, article.issue_date = online, in_issue[0] if in_issue else None
-    likely = {one.value.value for one in ranked if one.probability > 0.5}
+    likely = {one.value.value for one in ranked if one.probability > max(0.5, _NEARLY * ranked[0].probability)}
     for name, other in (("online_date", online), ("issue_date", article.issue_date)):
         if other:
             reading.sources[name] = next(one.source for one in ranked if one.value.value == other)
@@ -62,6 +66,7 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
         finer = [other for other in likely if other != value and other.startswith(value)]
         of_value[value] = of_page | {f"same: {kind}": 1.0 for kind in claimed.get(value, ())} | {
             "precision": len(value),
+            "is old": value < _OLD,
             "first day": value.endswith("-01") + value.endswith("-01-01"),
             "shown": shown.get(value, -1),
             "shown beside best": shown.get(value, 0) - max(shown.values(), default=0),
@@ -85,6 +90,16 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
     for one in candidates:
         one.features |= of_value[one.value.value]
     return candidates
+
+
+def _finest(value: str, ranked: list[Candidate[Mention]]) -> str:
+    """A page that gives the year in several places and the day in one has given the day."""
+    for one in ranked:
+        finer = one.value.value
+        may_be_padded = finer.endswith("-01") and not one.features.get("in words")
+        if one.probability > _LEAST_FINER and finer.startswith(value) and not may_be_padded:
+            value = finer
+    return value
 
 
 def _in_own_day(best: Mention, ranked: list[Candidate[Mention]]) -> str:

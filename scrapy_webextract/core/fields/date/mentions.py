@@ -14,6 +14,7 @@ from scrapy_webextract.core.fields.citation.locator import read_locator
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.metadata import Metadata, names, texts
 from scrapy_webextract.core.page import Node
+from scrapy_webextract.core.page.model import NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, Found
 from scrapy_webextract.core.text.words import CUES
@@ -24,6 +25,7 @@ _LATER_TAG: Final = re.compile("modif|updat|revis|expir|accept|submit|receiv|acc
 _DATE_ATTRIBUTES: Final = ("datetime", "content", "title", "data-date", "data-time", "data-timestamp")
 _IN_ADDRESS: Final = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?([0-3]\d))?)?(?!\d)")
 _UTC_HOUR: Final = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
+_ADDRESS: Final = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _CLOCK: Final = re.compile(r"\D{0,8}\d\d?[:h]\d\d")
 _ENDS_A_LABEL: Final = re.compile(r"[.|·•;/\d]")
 _DISOWNED: Final = CUES["updated history"]
@@ -53,7 +55,8 @@ class Mention:
 def mentions(reading: Reading) -> list[Candidate[Mention]]:
     found = [one for position in _dated_positions(reading) for one in _in_block(reading, position)]
     found += _in_metadata(reading)
-    if reading.is_paper and "citation" not in reading.evidence.metadata.claims("date"):
+    is_tagged = any(len(value) > 4 for value in reading.evidence.metadata.claims("date").get("citation", []))
+    if reading.is_paper and not is_tagged:
         found += _in_citation(reading)
     # Day and month stand as the language has them, unless another date on the page says otherwise.
     certain = {one.value.value[:7] for one in found if not (one.features.get("ambiguous") or "swapped" in one.features)}
@@ -72,13 +75,14 @@ def _dated_positions(reading: Reading) -> list[int]:
         seen, is_near = reading.seen[position], -3 < position - reading.labelling.title_position < 8
         if allowed >> DATE & 1 or (is_near and _weight(reading, position) > 0.05):
             is_labelled = seen.has_date and bool(seen.cues & (_OWNED | _ISSUE) or seen.labels & PAIR_LABELS["date"])
-            scored.append((-_weight(reading, position) - 0.02 * (is_labelled + is_near), position))
+            promise = (_weight(reading, position) + 0.02 * (is_labelled + is_near)) / (20 if seen.within & NAV else 1)
+            scored.append((-promise, position))
     return sorted([position for _, position in sorted(scored)[: _MOST_BLOCKS * (1 + reading.is_paper)]])
 
 
 def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
     seen, reader = reading.seen[position], reading.evidence.dates
-    text = seen.block.text[: 2 * SHORT]
+    text = _without_addresses(seen.block.text[: 2 * SHORT])
     written = list(reader.find(text))[:_MOST_IN_A_BLOCK]
     shared: Features = {
         "marginal": _weight(reading, position),
@@ -113,6 +117,10 @@ def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
     return candidates
 
 
+def _without_addresses(text: str) -> str:
+    return _ADDRESS.sub(lambda address: " " * len(address[0]), text) if "/" in text else text
+
+
 def _label_cues(lead: str) -> int:
     """The cues of the label that ends a text: in "Updated daily. Published", only the last."""
     words = tokens(lead)
@@ -130,6 +138,7 @@ def _of_text(text: str, found: Found, lead: str, tail: str) -> Features:
         "start": found.start,
         "rest": len(text) - found.end,
         "has time": bool(_CLOCK.match(tail)),
+        "opens a span": tail.startswith(("-", "–")),  # as of a life
         "in brackets": lead.endswith("("),
         "in words": not "".join(tokens(text[found.start : found.end])).isdigit(),
     }
@@ -195,7 +204,7 @@ def _in_citation(reading: Reading) -> list[Candidate[Mention]]:
     """A year may stand only in the paper's citation, or in the name of its volume or meeting."""
     around, candidates = reading.surroundings, []
     for line in around.lines():
-        text = f"{line.authors[-12:]} {line.text}"
+        text = _without_addresses(f"{line.authors[-12:]} {line.text}")
         if not MAY_HOLD_DATE(text):
             continue
         locator, of_meeting = read_locator(line.text), WORK_TYPES.within(tokens(text)) & WORK_TYPES["conference-paper"]
