@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from typing import Final
 
 from scrapy_webextract.core.page import Block, Node, Page
@@ -12,6 +13,7 @@ from scrapy_webextract.core.text.words import table, words
 
 _LONGEST_HEADING: Final = 48  # characters
 _LONGEST_NUMBER: Final = 5
+_MOST_BLOCKS_OF_AN_ENTRY: Final = 60
 _LONGEST_PREFACE: Final = 400  # between a heading and the first entry
 _SHORTEST_ENTRY: Final = 20
 _LONGEST_ENTRY: Final = 1500
@@ -109,7 +111,14 @@ def _entries(blocks: list[Block], start: int, end: int) -> list[list[Block]]:
         if len(further) >= _FEWEST_UNHEADED and further[0][0].index == entries[-1][-1].index + 1:
             entries = further
     preface = blocks[start : entries[0][0].index] if entries else []
-    return entries if sum([len(block.text) - block.link_length for block in preface]) <= _LONGEST_PREFACE else []
+    if sum([len(block.text) - block.link_length for block in preface]) > _LONGEST_PREFACE or _holds_article(preface):
+        return []
+    return list(takewhile(lambda entry: not _holds_article(entry), entries))
+
+
+def _holds_article(blocks: list[Block]) -> bool:
+    """A tab or a menu entry may be called "References" too, and the whole article be its sibling."""
+    return len(blocks) > _MOST_BLOCKS_OF_AN_ENTRY or any(block.node.tag == "h1" for block in blocks)
 
 
 def _entries_from(blocks: list[Block], start: int, end: int) -> list[list[Block]]:

@@ -1,5 +1,6 @@
 """Candidates for the abstract: stretches of blocks, and what metadata claims."""
 
+from itertools import pairwise
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features
@@ -22,9 +23,7 @@ _SHORT_TEXT: Final = 2000
 
 def abstract_candidates(reading: Reading) -> list[Candidate[str]]:
     seen = reading.seen
-    if any(
-        one.opening & HEADING_CUE and is_notice(after.block.text) for one, after in zip(seen, seen[1:], strict=False)
-    ):
+    if any(one.opening & HEADING_CUE and is_notice(after.block.text) for one, after in pairwise(seen)):
         return []
     found = _on_page(reading)
     claimed = _add_claimed(found, reading)

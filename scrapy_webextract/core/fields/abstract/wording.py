@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Final
 
 from scrapy_webextract.core.features.observations import Observation
@@ -28,7 +29,7 @@ _LONGEST_NOTICE: Final = 250
 def abstract_text(blocks: list[Observation]) -> str:
     """The blocks as paragraphs, with each heading of a structured abstract before its text."""
     text = blocks[0].value if blocks[0].labels & ABSTRACT_LABELS else blocks[0].block.text
-    for before, seen in zip(blocks, blocks[1:], strict=False):  # noqa: RUF007
+    for before, seen in pairwise(blocks):
         if is_heading(before):
             text += " " if text[-1] in ":：." else ": "
         else:

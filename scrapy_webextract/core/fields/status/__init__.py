@@ -1,35 +1,58 @@
 """Whether a page is an article."""
 
-from typing import Final
+from typing import Any, Final
 
 from scrapy_webextract.core.article import Status
 from scrapy_webextract.core.fields.abstract.candidates import abstract_candidates
 from scrapy_webextract.core.fields.authors.lists import list_candidates
-from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.status.obstacles import obstacle
 from scrapy_webextract.core.fields.status.whole_page import page_candidates
 
-_LEAST: Final = 0.42
-_LEAST_IN_A_JOURNAL: Final = 0.5
+# The probability that the model must give it:
+_LEAST: Final = 0.35
+_LEAST_IF_WHOLE: Final = 0.05  # for a paper with authors and an abstract
+_LEAST_IF_UNSIGNED: Final = 0.8  # on a journal's site, where nearly every article has one or the other
+_LEAST_IF_NUMBERED: Final = 0.97  # for a page that is titled like an issue, a table or a figure
 _SURE: Final = 0.6
+_POSSIBLE: Final = 0.2
 
 
 def objection(reading: Reading) -> tuple[Status, str] | None:
     """None for an article."""
     authors, abstracts = reading.ranked("author", list_candidates), reading.ranked("abstract", abstract_candidates)
-    is_signed = any(ranked[0].probability > _SURE for ranked in (authors, abstracts) if ranked)
-    probability = reading.ranked("article", page_candidates)[0].probability
-    if "article" in reading.taught and probability > _LEAST:
-        return None
-    is_cited = "citation" in reading.evidence.claimed.titles
-    if verdict := obstacle(reading.evidence.page, is_cited or (is_signed and probability > _LEAST)):
+    page = reading.ranked("article", page_candidates)[0]
+    if "article" in reading.taught:
+        is_article = page.probability > _LEAST
+    else:
+        is_article = _is_in_metadata(authors, abstracts) or page.probability > _least(reading, page, authors, abstracts)
+    is_signed = "article" in reading.taught or max(_best(authors), _best(abstracts)) > _SURE
+    is_vouched_for = "citation" in reading.evidence.claimed.titles or (is_article and is_signed)
+    if verdict := obstacle(reading.evidence.page, is_vouched_for):
         return verdict
-    # A page that scripts have yet to fill may have its whole record in its metadata.
-    is_in_metadata = all(
-        ranked and not ranked[0].positions and ranked[0].probability > 0.3 for ranked in (authors, abstracts)
+    return (
+        None if is_article else ("not_article", "The page is not one article: it may be a listing, a search or a shop.")
     )
-    if probability > (_LEAST_IN_A_JOURNAL if reading.is_paper else _LEAST) or (
-        is_in_metadata and "article" not in reading.taught
-    ):
-        return None
-    return "not_article", "The page is not one article: it may be a listing, a search or a shop."
+
+
+def _least(
+    reading: Reading, page: Candidate[bool], authors: list[Candidate[Any]], abstracts: list[Candidate[str]]
+) -> float:
+    is_cited, is_signed = page.features["titled by: citation"], max(_best(authors), _best(abstracts)) > _SURE
+    is_numbered = page.features["title of an issue"] or (reading.is_paper and page.features["title of an exhibit"])
+    if is_numbered and not is_cited and (reading.is_paper or not is_signed):
+        return _LEAST_IF_NUMBERED
+    if not reading.is_paper:
+        return _LEAST
+    if min(_best(authors), _best(abstracts)) > _SURE:
+        return _LEAST_IF_WHOLE
+    return _LEAST if is_cited or is_signed else _LEAST_IF_UNSIGNED
+
+
+def _is_in_metadata(authors: list[Candidate[Any]], abstracts: list[Candidate[str]]) -> bool:
+    """A page that scripts have yet to fill may carry its whole record."""
+    return min(_best(authors), _best(abstracts)) > _POSSIBLE and not (authors[0].positions or abstracts[0].positions)
+
+
+def _best(ranked: list[Candidate[Any]]) -> float:
+    return ranked[0].probability if ranked else 0.0
