@@ -1,0 +1,152 @@
+"""Small journals, proceedings and repositories, as their pages are marked up, without scholarly tags."""
+
+import pytest
+from articles import ABSTRACT, PARAGRAPHS
+
+from scrapy_webextract import extract
+
+TITLE = "Deep Seed Banks of Coastal Dunes and Their Use in Restoration"
+AUTHORS = ["Ada Quill", "Tomas Verhoef", "Mei Lin"]
+MENU = (
+    "<ul class=menu>" + "".join(f'<li><a href="/{x}">{x}</a>' for x in ("Home", "About", "Papers", "Contact")) + "</ul>"
+)
+FOOT = "<div class=foot>© 2026 · <a href=/privacy>Privacy</a> · Last updated 3 February 2026</div>"
+
+
+def bibtex(kind, **fields):
+    lines = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items())
+    return f"@{kind}{{quill,\n  author = {{Quill, Ada and Verhoef, Tomas and Lin, Mei}},\n  title = {{{TITLE}}},\n{lines}\n}}"
+
+
+def rows(**values):
+    return (
+        "<table>"
+        + "".join(f"<tr><th>{k.replace('_', ' ')}</th><td>{v}</td></tr>" for k, v in values.items())
+        + "</table>"
+    )
+
+
+# Name -> the page, its date and its type.
+PAGES = {
+    "open access proceedings": (
+        f"""<div id=header><a href=/>ICDE 2019 open access</a><div>These ICDE 2019 papers are the Open Access versions,
+        provided by the Dune Foundation. Except for the watermark, they are identical to the accepted versions; the final
+        published version of the proceedings is available from the publisher.</div></div><dl><dd>
+        <div id=papertitle>{TITLE}</div><div id=authors><br><b><i>Ada Quill, Tomas Verhoef, Mei Lin</i></b>; Proceedings of
+        the International Conference on Dune Ecology (ICDE), 2019, pp. 101-110</div><font size=5><br><b>Abstract</b></font>
+        <br><br><div id=abstract>{ABSTRACT}</div><font size=5><br><b>Related Material</b></font><br><br></dd>
+        <dd>[<a href=p.pdf>pdf</a>] <div class=bibref>{
+            bibtex("InProceedings", booktitle="Proceedings of the International Conference on Dune Ecology (ICDE)",
+                   month="October", year="2019").replace(chr(10), "<br>")}</div></dd></dl>""",
+        "2019-10", "conference-paper",
+    ),
+    "a year in the series' name": (
+        f"""<nav><a href=/>Dune Proceedings</a></nav><div class=col><h4>{TITLE}</h4><p>Part of <a href=/paper/2020>Advances
+        in Coastal Restoration Systems 33 (CoRS 2020)</a></p><div><a href=b.bib>Bibtex</a> <a href=p.pdf>Paper</a></div>
+        <h4>Authors</h4><p><i>Ada Quill, Tomas Verhoef, Mei Lin</i></p><h4>Abstract</h4><p>{ABSTRACT}</p></div>""",
+        "2020", "conference-paper",
+    ),
+    "a masthead with the meeting's days": (
+        f"""<h1>9th European Symposium on Coastal Sediments</h1><p>Bergen, Norway, 12-15 June 2017</p>{MENU}
+        <h3>{TITLE}</h3><p>Ada Quill (Quay University), Tomas Verhoef (Dune Labs), Mei Lin (Quay University)</p>
+        <p>{ABSTRACT}</p><p><a href=12.pdf>Full paper</a></p>""",
+        "2017", "conference-paper",
+    ),
+    "an abstract without a heading": (
+        f"""{MENU}<h2>{TITLE}</h2><p><b><i>Ada Quill, Tomas Verhoef, Mei Lin</i></b>; 21(140):1−67, 2020.</p>
+        <p>{ABSTRACT}</p><font color=gray><p>[abs]</font>[<a href=p.pdf>pdf</a>][<a href=p.bib>bib</a>]
+        <p>© Journal of Dune Research 2020.</p>""",
+        "2020", "journal-article",
+    ),
+    "an e-print with a history": (
+        f"""<nav><a href=/>Ecology ePrint Archive</a></nav><h4>Paper 2021/114</h4><h3>{TITLE}</h3>
+        {"".join(f"<div class=author><span>{name}</span>, Quay University</div>" for name in AUTHORS)}
+        <h5>Abstract</h5><p>{ABSTRACT}</p><h5>Metadata</h5><dl><dt>Available format(s)<dd><a href=1.pdf>PDF</a>
+        <dt>Publication info<dd>Preprint.<dt>Keywords<dd>dunes, seeds<dt>History<dd>2022-03-09: revised
+        <dd>2021-02-01: received</dl><h5>BibTeX</h5><pre>{bibtex("misc", howpublished="Ecology ePrint Archive", year="2021")}</pre>""",
+        "2021", "preprint",
+    ),
+    "a working paper": (
+        f"""{MENU}<h1>{TITLE}</h1><div class=people><a href=/people/1>Ada Quill</a>, <a href=/people/2>Tomas Verhoef</a>
+        &amp; <a href=/people/3>Mei Lin</a></div><div><div><span>Working Paper</span> 28114</div><div><span>DOI</span>
+        10.5555/w28114</div><div><span>Issue Date</span> <time>November 2020</time></div><div><span>Revision Date</span>
+        <time>March 2022</time></div></div><div class=intro><p>{ABSTRACT}</p></div><a href=w.pdf>Download a PDF</a>""",
+        "2020-11", "report",
+    ),
+    "a repository's table": (
+        f"""<h1>Quay University Repository</h1>{MENU}<p>Please use this identifier to cite or link to this item:
+        <code>http://hdl.example/123/456</code></p>""" + rows(
+            Title=TITLE, Authors="Quill, Ada<br>Verhoef, Tomas<br>Lin, Mei", Advisor="Marsh, Hilda", Issue_Date="2014",
+            Publisher="Quay University", Abstract=ABSTRACT, Type="Technical Report", Date_Accessioned="2016-05-04T10:00:00Z",
+        ),
+        "2014", "report",
+    ),
+    "rows with colons": (
+        f"<h1>International Journal of Coastal Science</h1>{MENU}<table>" + "".join(
+            f"<tr><td><b>{label}</b><td>:<td>{value}" for label, value in {
+                "Title of the Paper": TITLE, "Authors": "Dr. Ada Quill, Tomas Verhoef, M.Sc., Prof. Mei Lin",
+                "Volume": "7", "Issue": "3", "Publication Date": "25-03-2018", "Abstract": ABSTRACT,
+            }.items()
+        ) + "</table>",
+        "2018-03-25", "journal-article",
+    ),
+    "a citation line alone dates it": (
+        f"""{MENU}<div class=t>{TITLE}</div><div class=a>Ada Quill, Tomas Verhoef, Mei Lin</div><p>{ABSTRACT}</p>
+        <p>Cite as: Quill, A., Verhoef, T., Lin, M. (2016) {TITLE}. Proc. Coastal Workshop 2016, 88-92,
+        doi: 10.5555/cw.2016-18</p>""",
+        "2016", "conference-paper",
+    ),
+    "a data set": (
+        f"""{MENU}<section><span>Published March 4, 2021 | Version v2</span> <span>Dataset</span> <span>Open</span></section>
+        <h1>{TITLE}</h1><ul class=creators><li>Quill, Ada<sup>1</sup><li>Verhoef, Tomas<sup>1</sup><li>Lin, Mei<sup>2</sup></ul>
+        <section><h2>Description</h2><p>{ABSTRACT}</p></section><h2>Files</h2><p>cores.csv (2.1 MB)</p>
+        <aside><h3>Details</h3><dl><dt>DOI<dd>10.5555/data.4581<dt>Resource type<dd>Dataset</dl>
+        <h3>Technical metadata</h3><p>Created March 5, 2021</p><p>Modified July 19, 2024</p></aside>""",
+        "2021-03-04", "dataset",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_record(name):
+    content, date, kind = PAGES[name]
+    article = extract(f"<html><body>{content}{FOOT}")
+    assert (article.status, article.title, article.author) == ("ok", TITLE, AUTHORS)
+    assert (article.abstract, article.body) == (ABSTRACT, None)
+    assert article.date == date or (name == "a masthead with the meeting's days" and article.date.startswith(date))
+    assert article.type == kind
+
+
+def entries(form):
+    titles = [
+        TITLE,
+        "Salt Wedges of a Tidal River",
+        "Waxcaps of Old Churchyards",
+        "Moulds of a Cheese Cave",
+        "Eelgrass",
+    ]
+    return "".join(form.format(n=n, title=title, first=10 * n + 1, last=10 * n + 9) for n, title in enumerate(titles))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<h1>Vol. 4 No. 1 (2017)</h1><p>Published: 2017-03-01</p>"
+        + entries('<div><h3><a href="/{n}">{title}</a></h3><div>Ada Quill, Mei Lin</div><div>{first}-{last}</div></div>'),
+        "<h1>9th European Symposium on Coastal Sediments</h1><h2>Accepted papers</h2>"
+        + entries('<p><a href="/{n}">{title}</a><br><i>Tomas Verhoef, Mei Lin</i> [<a href="/{n}.pdf">pdf</a>]</p>'),
+        f"<h1>Journal of Dune Research</h1><p>The journal publishes peer-reviewed research. {PARAGRAPHS[0]}</p>"
+        "<h2>Latest articles</h2>" + entries('<div><a href="/{n}">{title}</a><p>Ada Quill</p></div>'),
+        "<h2>Department of Geography: collection home page</h2><table><tr><th>Issue Date<th>Title<th>Author(s)"
+        + entries('<tr><td>201{n}<td><a href="/{n}">{title}</a><td>Quill, Ada') + "</table>",
+    ],
+)  # fmt: skip
+def test_a_small_site_s_listings_are_no_articles(content):
+    assert extract(f"<html><body>{MENU}{content}{FOOT}").status == "not_article"
+
+
+def test_doubts_name_what_is_missing():
+    whole = extract(f"<html><body>{PAGES['a working paper'][0]}")
+    undated = extract(f"<h1>{TITLE}</h1><p class=authors>{', '.join(AUTHORS)}</p><h2>Abstract</h2><p>{ABSTRACT}</p>")
+    assert "date: missing" not in whole.doubts
+    assert undated.doubts == ["date: missing"]
