@@ -29,6 +29,14 @@ HOT = {
     "fields/date": "*",
     "fields/status": "*",
 }
+# A build has none of the dependencies, and must not differ where it happens to find them.
+MYPY_FLAGS = (
+    "--config-file=",
+    f"--cache-dir={os.devnull}",
+    "--no-site-packages",
+    "--ignore-missing-imports",
+    "--follow-imports=silent",
+)
 
 
 def can_compile() -> bool:
@@ -52,9 +60,10 @@ class Compile(build_ext):
 
         patterns = [f"{folder}/{name}.py" for folder, names in HOT.items() for name in names.split()]
         modules = [str(file) for pattern in patterns for file in sorted(CORE.glob(pattern))]
-        flags = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
         try:
-            extensions = mypycify([*flags, *modules], opt_level="2", debug_level="0", group_name="scrapy_webextract")
+            extensions = mypycify(
+                [*MYPY_FLAGS, *modules], opt_level="2", debug_level="0", group_name="scrapy_webextract"
+            )
             if os.name == "posix":  # so that the modules call one another directly
                 extensions[0].extra_compile_args.append("-fvisibility=hidden")
             self.distribution.ext_modules = extensions

@@ -31,12 +31,26 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "table rows": lambda count: f"<table>{repeated('<tr><td>{word}<td>{number}<td>2021', count)}</table>",
     "headings": lambda count: repeated(f"<h1>{{word}}</h1><h2>Abstract</h2><p>{SENTENCE}</p>", count),
     "nesting": lambda count: repeated(f"<div><p>{{word}}. {SENTENCE}</p>", count // 6),
+    "labelled rows": lambda count: (
+        f"<table>{repeated('<tr><th>Author<td>Ada {word}<tr><th>Date<td>2021', count)}</table>"
+    ),
+    "labelled lines": lambda count: repeated("<p><b>Keywords:</b> {word}</p><dt>Abstract<dd>{word}", count),
+    "listed authors": lambda count: repeated(
+        "<li class=author>Ada {word}<p class=affiliation>{word} University", count
+    ),
+    "dates": lambda count: repeated('<p>Published <time datetime="2021-03-09">9 March 2021</time> {word}', count),
+    "references": lambda count: (
+        f"<h2>References</h2>{repeated('<li>{word} A. On dunes. Oikos 2019;12:{number}.', count)}"
+    ),
+    "lines": lambda count: f"<p>{repeated('{word} and the bridge<br>', count)}</p>",
+    "inline nesting": lambda count: repeated("<span class=a>{word} ", count // 6),
     "punctuation": lambda count: f"<p class=authors>{'A., 1-(' * 10 * count}</p>",
 }
 
 
 def cost(content: str) -> tuple[float, int]:
-    html = f"<html lang=en><h1>Deep seed banks of dunes</h1>{content}<h2>Abstract</h2><p>{SENTENCE * 4}</p>"
+    head = '<html lang=en><meta name="citation_journal_title" content="Oikos"><h1>Deep seed banks of dunes</h1>'
+    html = f"{head}{content}<h2>Abstract</h2><p>{SENTENCE * 4}</p>"
     start = time.process_time()
     extract(html, assume_article=True)
     seconds = time.process_time() - start
