@@ -18,7 +18,6 @@ from scrapy_webextract.core.fields.date import date_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.status.whole_page import page_candidates
 from scrapy_webextract.core.fields.title import title_candidates
-from scrapy_webextract.core.fields.work_type import type_candidates
 from scrapy_webextract.core.text.names import name_key
 from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.judging import is_named, is_right
@@ -112,12 +111,6 @@ def _number_rows(reading: Reading, sample: Sample) -> Rows | None:
     return _rows(reading, candidates, lambda number: is_right(*number, sample.expected))
 
 
-def _type_rows(reading: Reading, sample: Sample) -> Rows | None:
-    if not (sample.is_paper and (wanted := sample.expected.get("work_type"))):
-        return None
-    return _rows(reading, type_candidates(reading), lambda name: name == wanted)
-
-
 def _full_text_rows(reading: Reading, sample: Sample) -> Rows | None:
     if not (reading.is_paper and sample.is_article and "body" in sample.expected):
         return None
@@ -144,7 +137,6 @@ STAGES = (
         "author": Task(partial(_field_rows, "author", list_candidates), 180),
         "abstract": Task(_abstract_rows, 160),
         "article": Task(_article_rows, 200, SMOOTH),
-        "type": Task(_type_rows, 160, SMOOTH),
         "full text": Task(_full_text_rows, 80, SMOOTH),
     },
 )

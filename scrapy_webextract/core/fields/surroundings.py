@@ -18,6 +18,7 @@ from scrapy_webextract.core.text import plain, tokens
 from scrapy_webextract.core.text.words import any_of
 
 LONGEST_LINE: Final = 700  # of a citation; longer blocks are prose
+CITING_KINDS: Final = ("self-citation", "cite", "claimed")  # of lines that cite the paper
 DIGIT: Final = re.compile(r"\d")
 _NEAR_LINE: Final = 300
 _BEFORE: Final = 30  # blocks around the title and the byline in which a page states its citation
@@ -25,13 +26,24 @@ _AFTER: Final = 60
 _TITLE_END: Final = 30  # characters by which a title is known in a line
 _LEAST_TITLE: Final = 8
 _MOST_SMALL_WORDS: Final = 6
+_INTRODUCING_LINE: Final = 40  # characters
+_MOST_PAIRS: Final = 6  # of one label
+_NAME_AND_INITIALS: Final = r"[a-z],? [A-Z]{1,2}\.?"
+# "Abara H, Eklund C", "Abara, H. (2004). Long" or "et al".
 _NAMES_AUTHORS: Final = re.compile(
-    r"\bet al\b|[a-z],? [A-Z]{1,2}\.?(?:, [A-Z][a-z]{1,20},? [A-Z]\b| \(\d{4}\)\.? [A-Z])"
+    rf"{_NAME_AND_INITIALS}(?:, [A-Z][a-z]{{1,20}},? [A-Z]\b| \(\d{{4}}\)\.? [A-Z])|\bet al\b"
 )
-_FOREIGN_CLASS: Final = re.compile(any_of("citation", "foreign_classes").replace(r"\-", "[-_]{1,2}"))
 _WITHIN: Final = {"nav": NAV, "aside": ASIDE, "footer": FOOTER, "header": HEADER, "heading": HEADING, "hidden": HIDDEN}
 _CITING_LABELS: Final = ("cite", "journal", "meeting", "volume", "issue", "pages")
 _IN_ADDRESS: Final = re.compile(r"(?<![a-z])(vol(?:ume)?|iss(?:ue)?|n(?:o|umber))[-_/=]?(\d{1,4})(?!\d)", re.I)
+
+
+def class_pattern(key: str) -> re.Pattern[str]:
+    """For the class names in one list of the table `citation`, however their words are joined."""
+    return re.compile(any_of("citation", key).replace(r"\-", "[-_]{1,2}"))
+
+
+_FOREIGN_CLASS: Final = class_pattern("foreign_classes")
 
 
 class Line:
@@ -62,18 +74,14 @@ class Surroundings:
         self.references_start = references.start if references and references.start > self.anchor else len(self.blocks)
         self._foreign = {node.index: False for node in title.block.node.lineage()}
         self._text: bytes | None = None
+        self._signs: dict[int, list[str]] = {}
         self._lines: list[Line] | None = None
 
     def lines(self) -> list[Line]:
         """Surest first."""
         if self._lines is None:
             lines = self._self_citations()
-            taken = {line.block for line in lines}
-            for name in _CITING_LABELS:
-                for pair in self.evidence.pairs.under(name)[:6]:
-                    if len(pair.value) < LONGEST_LINE and (pair.block.cells or pair.block not in taken):
-                        text = parted(pair.block) if pair.value == pair.block.text else pair.value
-                        lines.append(Line(text, name, pair.block))
+            lines += self._labelled({line.block for line in lines})
             taken = {line.block for line in lines}
             lines += [Line(v, "claimed") for values in self.evidence.metadata.claims("source").values() for v in values]
             lines += [Line(parted(block), "near", block) for block in self.near() if block not in taken]
@@ -99,7 +107,7 @@ class Surroundings:
         features: Features = {f"in: {line.kind}": 1, "line length": len(line.text), "distance": -1}
         if block := line.block:
             features |= {f"line in: {name}": 1 for name, flag in _WITHIN.items() if block.within & flag}
-            features |= self._signs_of_another_work(block)
+            features |= {sign: 1 for sign in self.signs_of_another_work(block)}
             features["distance"] = self.distance(block)
             features["above title"] = block.index < self.anchor
             features["line links"] = block.link_length / len(block.text)
@@ -107,7 +115,12 @@ class Surroundings:
 
     def is_own(self, block: Block) -> bool:
         """Whether nothing marks a line as another work's: a note, a reference or a teaser."""
-        return not any(self._signs_of_another_work(block).values())
+        return not self.signs_of_another_work(block)
+
+    def signs_of_another_work(self, block: Block) -> list[str]:
+        if block.index not in self._signs:
+            self._signs[block.index] = [sign for sign, holds in self._find_signs(block).items() if holds]
+        return self._signs[block.index]
 
     def is_foreign(self, node: Node) -> bool:
         """Whether an element stands in a list of other works."""
@@ -149,16 +162,29 @@ class Surroundings:
                 lines.append(Line(text[end:], "self-citation", block, text[:start]))
         return lines
 
-    def _signs_of_another_work(self, block: Block) -> Features:
+    def _labelled(self, taken: set[Block | None]) -> list[Line]:
+        lines = []
+        for name in _CITING_LABELS:
+            # A label for a number has one value.
+            pairs = [pair for pair in self.evidence.pairs.under(name) if not pair.number or name in _CITING_LABELS[:3]]
+            for pair in pairs[:_MOST_PAIRS]:
+                if len(pair.value) < LONGEST_LINE and (pair.block.cells or pair.block not in taken):
+                    lines.append(
+                        Line(parted(pair.block) if pair.value == pair.block.text else pair.value, name, pair.block)
+                    )
+        return lines
+
+    def _find_signs(self, block: Block) -> dict[str, bool]:
         before = self.blocks[block.index - 1]
-        is_introduced = len(before.text) < 40 and before.index != self.anchor and not before.link_length
+        is_introduced = len(before.text) < _INTRODUCING_LINE and before.index != self.anchor and not before.link_length
         rest = block.text.replace(self.title, "")
         is_self_citation = len(rest) < len(block.text)
         ends_citation = block.continues and block.index > self.head_end + 1 and self.title[:20] not in before.text
         pair = self.evidence.pairs.by_block.get(block.index)
+        is_labelled = pair is not None and bool(pair.labels & PAIR_LABELS["cite"])
         small_words = sum([word.islower() and word.isalpha() for word in rest.split()])
         return {
-            "is sentence": small_words > _MOST_SMALL_WORDS and not (pair and pair.labels & PAIR_LABELS["cite"]),
+            "is sentence": small_words > _MOST_SMALL_WORDS and not is_labelled,
             "names others": not is_self_citation and bool(_NAMES_AUTHORS.search(rest + before.text * ends_citation)),
             "among other works": self.is_foreign(block.node),
             "says elsewhere": says(f"{before.text} {rest}" if is_introduced else rest, "elsewhere"),

@@ -86,6 +86,8 @@ class Metadata:
     def _from_json_ld(self, field: str) -> list[str]:
         if field == "journal":
             return texts([one for one in self._wholes() if "Periodical" in str(one.get("@type")) or "issn" in one])
+        if field == "book":
+            return texts([one for one in self._wholes() if "book" in types_of(one)])
         found: list[str] = []
         for key in names.SCHEMA_KEYS.get(field, "").split():
             for thing in [self.work, *self._wholes()] if field in _OF_A_WHOLE else [self.work]:

@@ -70,6 +70,7 @@ META_TAGS: Final[dict[str, dict[str, str]]] = {
         "citation": "citation_doi prism.doi eprints.doi eprints.id_number",
         "other": "dc.identifier.doi doi publication_doi",
         "dc": "dc.identifier",
+        "address": "dc.identifier.uri",
     },
     "issn": {
         "citation": "citation_issn prism.issn eprints.issn",
@@ -88,6 +89,7 @@ META_TAGS: Final[dict[str, dict[str, str]]] = {
         "dc": "dc.type",
         "og": "og:type",
     },
+    "report_number": {"citation": "citation_technical_report_number"},
     "preprint": {"citation": "citation_arxiv_id"},
     "keywords": {
         "citation": "citation_keywords citation_keyword prism.keyword eprints.keywords news_keywords",
@@ -124,12 +126,12 @@ SCHEMA_KEYS: Final = {
 }  # fmt: skip
 BIBTEX_KEYS: Final = {
     "title": "title", "author": "author", "date": "date year", "journal": "journal journaltitle", "book": "booktitle",
-    "volume": "volume", "issue": "number", "pages": "pages", "doi": "doi", "issn": "issn", "isbn": "isbn",
+    "volume": "volume", "issue": "number", "pages": "pages", "doi": "doi url", "issn": "issn", "isbn": "isbn",
     "publisher": "publisher", "institution": "school institution", "type": "@",
 }  # fmt: skip
 COINS_KEYS: Final = {
     "title": "rft.atitle rft.btitle rft.title", "author": "rft.au rft.creator", "date": "rft.date",
-    "journal": "rft.jtitle", "volume": "rft.volume", "issue": "rft.issue", "pages": "rft.spage rft.pages",
+    "journal": "rft.jtitle", "book": "book", "volume": "rft.volume", "issue": "rft.issue", "pages": "rft.spage rft.pages",
     "last_page": "rft.epage", "doi": "rft_id rft.identifier", "issn": "rft.issn rft.eissn", "isbn": "rft.isbn",
     "publisher": "rft.pub rft.publisher", "institution": "rft.inst", "type": "rft.genre rft.type",
 }  # fmt: skip

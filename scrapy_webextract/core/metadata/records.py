@@ -38,11 +38,13 @@ def coins_record(page: Page) -> Record:
     records: list[Record] = [dict(parse_qs(query[:_LONGEST_ENTRY])) for query in queries]
     for record in records:
         if "rft.atitle" in record:  # beside which the plain title is the journal's or the book's
-            record.setdefault("rft.jtitle", record.pop("rft.btitle", []) or record.pop("rft.title", []))
+            record["book"] = record.pop("rft.btitle", [])
+            record.setdefault("rft.jtitle", [] if record["book"] else record.pop("rft.title", []))
         if "rft.au" not in record and "rft.aulast" in record:
             record["rft.au"] = [", ".join(record["rft.aulast"][:1] + record.get("rft.aufirst", [])[:1])]
         record["title"] = record.get("rft.atitle") or record.get("rft.btitle") or record.get("rft.title", [])
-    return _own(records, "title", page)
+    is_alone_and_untitled = len(records) == 1 and not records[0]["title"]
+    return records[0] if is_alone_and_untitled else _own(records, "title", page)
 
 
 def microdata_record(page: Page) -> Record:

@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.fields.citation.mentions import COPYRIGHT
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.surroundings import Surroundings, says
 from scrapy_webextract.core.page.model import CAPTION, FIGURE, FOOTER
@@ -11,7 +12,7 @@ from scrapy_webextract.core.page.model import CAPTION, FIGURE, FOOTER
 _FOOT: Final = 15  # blocks
 _LONGEST: Final = 120  # characters
 _PUBLISHED_BY: Final = re.compile(r"(?:[Pp]ublished by|[Ll]icensee) (?:the )?([A-Z][^|;©]{2,100})")
-_HOLDER: Final = re.compile(r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?([A-Z][^|;©]{2,100})")
+_HOLDER: Final = re.compile(rf"{COPYRIGHT}([A-Z][^|;©]{{2,100}})")
 _END_OF_NAME: Final = re.compile(
     r"(?<=\w\w)\.(?: |$)|, (?!Inc|Ltd|LLC|and )"
     r"|,? (?:All [Rr]ights|on behalf|unless|under|in |or |(?:and )?its |for (?=[a-z])|\(|\d{4}|[-–|] )"
