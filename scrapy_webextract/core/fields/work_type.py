@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import Final, get_args
+from typing import Final
 
 from scrapy_webextract.core.article import Article, WorkType
 from scrapy_webextract.core.features.genre import WORK_TYPES
@@ -15,13 +15,17 @@ from scrapy_webextract.core.page.model import ASIDE, FOOTER, NAV
 from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.words import Phrases, any_of, table, words
 
-_TYPES: Final[tuple[WorkType, ...]] = tuple([name for name in get_args(WorkType) if name != "web-article"])
+# The commoner kind wins a tie.
+_TYPES: Final[tuple[WorkType, ...]] = (
+    "journal-article", "conference-paper", "thesis", "book", "chapter", "preprint", "report", "dataset",
+)  # fmt: skip
 _IN_A_WHOLE: Final = ("journal-article", "conference-paper", "chapter")
 _ARTICLE: Final = WORK_TYPES.bits["journal-article"]
 _TALK: Final = WORK_TYPES.bits["conference-paper"]
 _CHAPTER: Final = WORK_TYPES.bits["chapter"]
 _BOOK: Final = WORK_TYPES.bits["book"]
 _PREPRINT: Final = WORK_TYPES.bits["preprint"]
+_REPORT: Final = WORK_TYPES.bits["report"]
 _THESIS: Final = WORK_TYPES.bits["thesis"]
 _SIGNS: Final = Phrases("type_signs")
 _SELVES: Final = Phrases("type_selves")
@@ -44,10 +48,10 @@ _WEIGHTS: Final = {
     "loosely stated": 2.0,
     "signs": 2.0,
     "acronym": 2.0,
-    "usual": 1.7,  # for a journal's article
     "close": 1.5,
     "numbered": 1.5,
     "issn": 1.5,
+    "usual": 1.2,  # for a journal's article
     "imprint": 1.0,  # a publisher, and nothing that the work is a part of
 }
 _OWN_TAGS: Final[dict[tuple[str, str], WorkType]] = {
@@ -91,7 +95,7 @@ def _is_declared(reading: Reading) -> bool:
 
 def _ranked(votes: Votes) -> list[Candidate[WorkType]]:
     candidates = []
-    for name in _TYPES[::-1]:  # the rarer kind wins a tie
+    for name in _TYPES:
         weights = {place: _WEIGHTS[place] for place, bits in votes.items() if bits & WORK_TYPES.bits[name]}
         if weights:
             candidates.append(Candidate(name, f"page ({max(weights, key=weights.__getitem__)})", weights))
@@ -106,13 +110,19 @@ def _votes(reading: Reading, article: Article) -> Votes:
     votes |= _of_the_whole(reading, article) | _stated(reading)
     if not _is_tagged_journal(reading) or not article.volume:
         votes |= _of_the_site(reading) | _in_lines(reading, article) | _in_imprint(reading, article)
-    if votes.get("name of the whole", 0) & (_TALK | _PREPRINT):
-        # Software for journals calls all that it holds an article.
-        votes = {place: bits & ~_ARTICLE for place, bits in votes.items()}
+    if _is_tagged_journal(reading):
+        votes["stated"] &= ~(_BOOK | _REPORT)  # there, these are the names of sections
+    elif votes["stated"] & ~_ARTICLE:
+        votes = _without(_ARTICLE, votes)  # the numbers may be those of a related article
+    if votes["name of the whole"] & (_TALK | _PREPRINT):
+        votes = _without(_ARTICLE, votes)  # software for journals calls all that it holds an article
     if any(bits & ~(_ARTICLE | _BOOK) for place, bits in votes.items() if _WEIGHTS[place] >= _WEIGHTS["badge"]):
-        # To a catalogue, a thesis, a report and what holds a chapter are all books.
-        votes = {place: bits & ~_BOOK for place, bits in votes.items()}
+        votes = _without(_BOOK, votes)  # to a catalogue, a thesis, a report and what holds a chapter are books
     return votes
+
+
+def _without(kind: int, votes: Votes) -> Votes:
+    return {place: bits & ~kind for place, bits in votes.items()}
 
 
 def _is_tagged_journal(reading: Reading) -> bool:

@@ -17,13 +17,13 @@ from scrapy_webextract.core.page.model import HEADING
 from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.words import CUES, table
 
-_LEAST: Final = 0.3
+_LEAST: Final = 0.2
 _WHOLES: Final = ("journal", "book", "meeting")
 _MOST_NAMES: Final = 24
 _MOST_ECHOES: Final = 12
 _SHARED: Final = 0.75  # of the words of two names for one meeting
 _SMALL_WORD: Final = 3  # letters
-_PLACE_AND_DATES: Final = re.compile(rf"(?:, [^,]{{2,40}}){{2,6}}\b{YEAR}$")
+_PLACE_AND_DATES: Final = re.compile(rf"(?:, [^,]{{2,40}}){{2,6}}(?<={YEAR})$")
 
 
 def read_journal(reading: Reading, article: Article) -> None:

@@ -127,7 +127,8 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
 
 def _around_numbers(line: Line, locator: Locator, around: Surroundings) -> list[tuple[str, str]]:
     crumbs = [_LEAD.sub("", crumb) for crumb in _CRUMB.split(line.text[: locator.start]) if as_name(crumb)]
-    found = [(name, "before numbers") for name in [locator.name, *crumbs[::-1][:2]]]
+    found = [(name, "before numbers") for name in [locator.name, *crumbs[-1:]]]
+    found += [(name, "earlier crumb") for name in crumbs[-2:-1]]
     after = line.text[locator.end :].rpartition("): ")[2].strip(_EDGES)
     found.append((_CRUMB.split(after)[0], "after numbers"))
     if line.block and not crumbs and line.block.index - 1 not in (-1, around.anchor):
