@@ -15,7 +15,7 @@ from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import ASIDE, FOOTER, HEADER, HEADING, HIDDEN, LINK, NAV
 from scrapy_webextract.core.text import plain, tokens
-from scrapy_webextract.core.text.words import any_of
+from scrapy_webextract.core.text.words import any_of, words
 
 LONGEST_LINE: Final = 700  # of a citation; longer blocks are prose
 CITING_KINDS: Final = ("self-citation", "cite", "claimed")  # of lines that cite the paper
@@ -84,7 +84,8 @@ class Surroundings:
             lines += self._labelled({line.block for line in lines})
             taken = {line.block for line in lines}
             lines += [Line(v, "claimed") for values in self.evidence.metadata.claims("source").values() for v in values]
-            lines += [Line(parted(block), "near", block) for block in self.near() if block not in taken]
+            near = [block for block in self.near() if block not in taken and not self._is_plainly_foreign(block)]
+            lines += [Line(parted(block), "near", block) for block in near]
             lines.append(Line(self.page.title[:_NEAR_LINE].replace(self.title, " | "), "title tag"))
             numbers = _IN_ADDRESS.findall((self.page.url or "")[:300])
             lines.append(Line(" ".join([f"{label} {number}" for label, number in numbers]), "address"))
@@ -107,7 +108,7 @@ class Surroundings:
         features: Features = {f"in: {line.kind}": 1, "line length": len(line.text), "distance": -1}
         if block := line.block:
             features |= {f"line in: {name}": 1 for name, flag in _WITHIN.items() if block.within & flag}
-            features |= {sign: 1 for sign in self.signs_of_another_work(block)}
+            features |= dict.fromkeys(self.signs_of_another_work(block), 1)
             features["distance"] = self.distance(block)
             features["above title"] = block.index < self.anchor
             features["line links"] = block.link_length / len(block.text)
@@ -173,6 +174,11 @@ class Surroundings:
                         Line(parted(pair.block) if pair.value == pair.block.text else pair.value, name, pair.block)
                     )
         return lines
+
+    def _is_plainly_foreign(self, block: Block) -> bool:
+        """A teaser, or a line such as "Correction: ..."."""
+        label, colon, _ = block.text[:_INTRODUCING_LINE].partition(":")
+        return self.is_foreign(block.node) or (bool(colon) and label.lower() in words("citing", "elsewhere"))
 
     def _find_signs(self, block: Block) -> dict[str, bool]:
         before = self.blocks[block.index - 1]

@@ -55,7 +55,6 @@ def complete_article(
         article.retracted = is_retracted(page, metadata, article.title or "", title, body)
     article.title = article.title and without_source_markup(article.title)
     article.abstract = article.abstract and without_source_markup(article.abstract)
-    article.keywords = [without_source_markup(keyword) for keyword in article.keywords]
     return body
 
 

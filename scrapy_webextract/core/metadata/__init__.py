@@ -66,6 +66,11 @@ class Metadata:
                 return found
         return []
 
+    def agreed(self, field: str) -> str | None:
+        """The value that scripts give for a field, if they give no other."""
+        values = {values[0] for values in self.scripted(field)}
+        return values.pop() if len(values) == 1 else None
+
     def all(self, *tags: str) -> list[str]:
         """The clean values of the first of these meta tags that has any."""
         for name in tags:

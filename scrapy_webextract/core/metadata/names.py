@@ -45,7 +45,10 @@ META_TAGS: Final[dict[str, dict[str, str]]] = {
     "meeting": {"citation": "citation_conference_title citation_conference eprints.event_title"},
     "book": {"citation": "citation_inbook_title citation_book_title eprints.book_title"},
     # A line that cites the work or names what it is a part of, in no fixed form.
-    "source": {"dc": "dc.relation.ispartof dc.ispartof dc.source", "cite": "dc.bibliographiccitation dc.identifier.citation"},
+    "source": {
+        "dc": "dc.relation.ispartof dc.ispartof dc.source",
+        "cite": "dc.bibliographiccitation dc.identifier.citation",
+    },
     "volume": {
         "citation": "citation_volume prism.volume eprints.volume",
         "dc": "dc.source.volume dc.citation.volume dc.relation.volume dc.description.volume",
@@ -131,7 +134,8 @@ BIBTEX_KEYS: Final = {
 }  # fmt: skip
 COINS_KEYS: Final = {
     "title": "rft.atitle rft.btitle rft.title", "author": "rft.au rft.creator", "date": "rft.date",
-    "journal": "rft.jtitle", "book": "book", "volume": "rft.volume", "issue": "rft.issue", "pages": "rft.spage rft.pages",
+    "journal": "rft.jtitle", "book": "book", "volume": "rft.volume", "issue": "rft.issue",
+    "pages": "rft.spage rft.pages",
     "last_page": "rft.epage", "doi": "rft_id rft.identifier", "issn": "rft.issn rft.eissn", "isbn": "rft.isbn",
     "publisher": "rft.pub rft.publisher", "institution": "rft.inst", "type": "rft.genre rft.type",
 }  # fmt: skip

@@ -13,7 +13,10 @@ Record = dict[str, list[Any]]
 _ENTRY: Final = re.compile(r"@([A-Za-z]{4,15}) ?\{")
 _FIELD: Final = re.compile(r'\b([A-Za-z]{3,12})\s{0,20}=\s{0,20}([{"][^=]{0,3000}?[}"]|\w{1,12})\s{0,9}(?:,|\}\s*$)')
 _ACCENT: Final = re.compile(r"""\\([`'^~"=.]|[cvuHk](?=[ {]))\s?\{?\\?([A-Za-z])\}?""")
-_COMBINING: Final = dict(zip("`'^~\"=.cvuHk", "\u0300\u0301\u0302\u0303\u0308\u0304\u0307\u0327\u030c\u0306\u030b\u0328", strict=True))  # fmt: skip
+_COMBINING: Final = {
+    "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306", ".": "\u0307",
+    '"': "\u0308", "H": "\u030b", "v": "\u030c", "c": "\u0327", "k": "\u0328",
+}  # fmt: skip
 _MOST_RECORDS: Final = 4  # more are a list of works
 _MOST_LINES: Final = 30
 _LONGEST_ENTRY: Final = 20_000

@@ -27,8 +27,8 @@ def read_doi(reading: Reading, article: Article) -> None:
     if not article.doi and (is_scholarly or doi_in_address(article.url)):
         article.doi = reading.from_page("doi", _shown_doi(reading, article))
     if not article.doi and is_scholarly and not reading.evidence.metadata.scholarly_tags:
-        scripted = {find_doi(values[0]) for values in reading.evidence.metadata.scripted("doi")}
-        article.doi = reading.from_page("doi", scripted.pop() if len(scripted) == 1 else None, "metadata (script)")
+        scripted = find_doi(reading.evidence.metadata.agreed("doi") or "")
+        article.doi = reading.from_page("doi", scripted, "metadata (script)")
 
 
 def read_standard_numbers(reading: Reading, article: Article) -> None:

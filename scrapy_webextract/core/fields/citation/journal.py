@@ -18,7 +18,9 @@ from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.words import CUES, table
 
 _LEAST: Final = 0.2
+_LEAST_IF_CITED: Final = 0.01
 _WHOLES: Final = ("journal", "book", "meeting")
+_DOUBTFUL: Final = ("says: navigation", "says: vague", "says elsewhere", "names others", "is sentence")
 _MOST_NAMES: Final = 24
 _MOST_ECHOES: Final = 12
 _SHARED: Final = 0.75  # of the words of two names for one meeting
@@ -30,7 +32,9 @@ def read_journal(reading: Reading, article: Article) -> None:
     if "journal" not in reading.taught:
         article.journal = _claimed_name(reading)
     if not article.journal and (reading.is_paper or "journal" in reading.taught):
-        article.journal = reading.take("journal", reading.ranked("journal", journal_candidates), _LEAST)
+        ranked = reading.ranked("journal", journal_candidates)
+        cited = [one for one in ranked if _is_cited_with_volume(one)]
+        article.journal = reading.take("journal", ranked, _LEAST) or reading.take("journal", cited, _LEAST_IF_CITED)
 
 
 def journal_candidates(reading: Reading) -> list[Candidate[str]]:
@@ -45,6 +49,8 @@ def journal_candidates(reading: Reading) -> list[Candidate[str]]:
         if key in found:
             features = found[key].features
             features[mention.way], features["mentions"] = 1, features.get("mentions", 0) + 1
+            if mention.way == "before numbers" and (locator := locator_of(line)) and "volume" in locator.parts:
+                features["before volume"] = 1
     host = (around.page.url or "").partition("//")[2].partition("/")[0].replace("-", "")
     for key, candidate in found.items():
         candidate.features |= _describe_name(candidate.value, key, reading) | _among_others(key, found)
@@ -52,6 +58,11 @@ def journal_candidates(reading: Reading) -> list[Candidate[str]]:
         candidate.features["in host"] = key.replace(" ", "") in host or (key.count(" ") > 1 and _initials(key) in host)
     _add_page(list(found.values()), reading)
     return list(found.values())
+
+
+def _is_cited_with_volume(candidate: Candidate[str]) -> bool:
+    """Whether a name stands before the paper's own volume. The trees distrust one that the page has nowhere else."""
+    return "before volume" in candidate.features and candidate.features.keys().isdisjoint(_DOUBTFUL)
 
 
 def _claimed_name(reading: Reading) -> str | None:

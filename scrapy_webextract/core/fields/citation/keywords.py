@@ -8,6 +8,7 @@ from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import BOLD, HEADING, ITALIC, SUB, SUP
+from scrapy_webextract.core.page.source_markup import without_source_markup
 
 _SOURCES = ("citation", "json_ld", "og", "meta", "dc")
 _SLOGAN_SOURCES = ("meta", "dc")  # which sites also fill with their own slogans
@@ -37,6 +38,7 @@ def read_keywords(reading: Reading, article: Article) -> None:
             terms = split_keywords(claims[source])[:_MOST_KEYWORDS]
             if source not in _SLOGAN_SOURCES or _are_borne_out(terms, article):
                 article.keywords = reading.from_page("keywords", terms, f"metadata ({source})")
+    article.keywords = [without_source_markup(keyword) for keyword in article.keywords]
 
 
 def _are_borne_out(terms: list[str], article: Article) -> bool:

@@ -4,9 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Final
 
-from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, DateReader
-from scrapy_webextract.core.text.words import any_of, table
+from scrapy_webextract.core.text.words import any_of, table, words
 
 PARTS: Final = ("volume", "issue", "pages")
 YEAR: Final = r"(?:1[89]|20)\d\d"
@@ -122,7 +121,7 @@ def _read_labelled(line: str) -> Locator:
         styles += _EAST_ASIAN.values()
     for style in styles:
         found = _pattern(style).search(rest)
-        if found and not _is_a_day(found, line) and not _is_a_count(found, line):
+        if found and not _is_no_issue(found, line) and not _is_a_count(found, line):
             locator.add(found, found.start())
             rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
     locator.labelled = set(locator.parts)
@@ -163,10 +162,14 @@ def _is_in_a_date(line: str, position: int) -> bool:
     return any(date.start <= position < date.end and date.value.count("-") == 2 for date in dates)
 
 
-def _is_a_day(found: re.Match[str], line: str) -> bool:
-    """As in "Published in issue 20 August 2024"."""
-    follows_in = found.lastgroup == "issue" and tokens(line[: found.start()])[-1:] == ["in"]
-    return follows_in and _is_in_a_date(line, found.start("issue"))
+def _is_no_issue(found: re.Match[str], line: str) -> bool:
+    """As in "grant no. 12" and "Published in issue 20 August 2024"."""
+    if found.lastgroup != "issue":
+        return False
+    before = line[: found.start()].lower().rstrip().rpartition(" ")[2]
+    return before in words("citation", "other_numbers") or (
+        before == "in" and _is_in_a_date(line, found.start("issue"))
+    )
 
 
 def _is_a_count(found: re.Match[str], line: str) -> bool:

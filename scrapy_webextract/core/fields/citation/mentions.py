@@ -10,7 +10,7 @@ from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.surroundings import CITING_KINDS, DIGIT, Line, Surroundings, class_pattern
 from scrapy_webextract.core.fields.title import split_at_separators
 from scrapy_webextract.core.page import Block
-from scrapy_webextract.core.page.model import HEADING, ITALIC, NAV
+from scrapy_webextract.core.page.model import FOOTER, HEADING, ITALIC, NAV
 from scrapy_webextract.core.text import tokens
 
 LONGEST_NAME: Final = 180  # characters
@@ -21,13 +21,18 @@ EDITORS: Final = re.compile(r"\((?:[Ee]ds?|Hrsg|Hg|[Oo]rgs?|dir|coords?)\.?\)")
 
 _EDGES: Final = " \t.,;:>»›|/\"“”'’[]-–—?(《》，。：；•·"
 _CRUMB: Final = re.compile(r" ?[>»›|•·\t] ?| [/–—-] |; | // ")
-_REMARK: Final = re.compile(rf"\[[^\[\]]{{0,150}}\]?|\({YEAR}\)|\bhttps?://\S+|\b(?:doi|DOI|(?:[eEpP]-?)?ISSN)\b.*")
+_REMARK: Final = re.compile(
+    rf"\[[^\[\]]{{0,150}}\]?|\({YEAR}\)|\bhttps?://\S+|\b(?:doi|DOI|(?:[eEpP]-?)?ISSN)\b.*|(?<=\w )©.*"
+)
 _INTRODUCTION: Final = r"(?:(?:Published|Appears|Appeared) in|(?:Presented|Accepted) (?:at|to)|Part of|In):? (?:the )?"
 _LEAD: Final = re.compile(rf"^(?:.{{0,120}}{EDITORS.pattern}[,.:]? |{_INTRODUCTION}(?=[A-Z\d])|.{{2,24}}[:：] ?(?=\D))")
 # A full stop after a whole word, or a comma or bracket before a number, a label, a date or the editors.
 _END_OF_NAME: Final = re.compile(r"(?<=\w{5})\. |, (?=[a-z]+\.|[A-Z][a-z]+ \d|edited )| \((?=\d)|[,，] ?(?=\d)")
 _LEADING_YEAR: Final = re.compile(r"^\d{4}[a-z]?[.,]? (?=\w+\.)")
-_TRAILING_DATE: Final = re.compile(rf"[.,;，] ?(?:\w+\.? )?(?:\d\d?,? )?{YEAR}(?!\d)[^A-Z]*$")
+# ", May 4, 2021" or "2021年".
+_TRAILING_DATE: Final = re.compile(
+    rf" ?{YEAR}年$|[.,;，》] ?(?:\w+\.? )?(?:\d\d?,? )?{YEAR}(?!\d)(?: [A-Z][a-z]{{2}}\b)?[^A-Z]*$"
+)
 _BOOK_MARKS: Final = re.compile(r"[《『]([^《》『』]{2,40})[》』]")
 _HOLDER: Final = re.compile(rf"{COPYRIGHT}([^|;©.]{{4,100}})")
 _NO_NAME: Final = re.compile(r"\d{5}|[:;] .*[:;] |, [A-Z]\b|et al\b|[…@=]")  # codes, lists, authors, addresses
@@ -93,8 +98,11 @@ def _in_notices(around: Surroundings) -> list[Mention]:
     """The holder of the copyright, and what stands before an ISSN."""
     found = []
     for block in around.blocks[-_FOOT:]:
+        line = Line(block.text, "foot", block)
         if "©" in block.text and (holder := _HOLDER.search(block.text)):
-            found.append(Mention(holder[1], "copyright", Line(block.text, "foot", block)))
+            found.append(Mention(holder[1], "copyright", line))
+        elif block.within & FOOTER and len(block.text) < LONGEST_NAME and _has_telling_word(block.text):
+            found.append(Mention(_before_numbers(_CRUMB.split(block.text)[0]), "foot", line))
     for block in around.containing("issn", 2):
         if not as_name(block.text) and block.index - 1 not in (-1, around.anchor):
             block = around.blocks[block.index - 1]
@@ -109,13 +117,18 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
         parts = split_at_separators(text)[-3:] + split_at_separators(text.replace(": ", " | "))[-4:]
         return [(_before_numbers(part), "title tag") for part in dict.fromkeys(parts)]
     found = [(name, "book marks") for name in _BOOK_MARKS.findall(text)[:1]]
-    cites = line.kind in CITING_KINDS or line.kind in ("journal", "meeting")
+    # What follows a label such as "Cite" is often a button.
+    is_button = line.kind == "cite" and not DIGIT.search(text)
+    cites = line.kind in (*CITING_KINDS, "journal", "meeting") and not is_button
     locator = read_locator(text) if DIGIT.search(text) else None
     if locator and line.kind != "address":
         found += _around_numbers(line, locator, around)
     if cites:
         whole = _LEAD.sub("", text.strip(_EDGES))
-        found += [(_END_OF_NAME.split(whole)[0], "opens citation"), (_before_numbers(whole), "in citation")]
+        found += [
+            (_END_OF_NAME.split(_before_numbers(whole))[0], "opens citation"),
+            (_before_numbers(whole), "in citation"),
+        ]
     if block is None or line.kind in PARTS:
         return found
     if cites or locator:

@@ -87,7 +87,15 @@ def _take_claimed(reading: Reading, part: str, value: str) -> str:
 def _take_shown(reading: Reading, part: str) -> str | None:
     ranked = [one for one in reading.ranked("number", number_candidates) if one.value[0] == part]
     number = reading.take(part, ranked, _LEAST)
-    return number[1] if number else None
+    return number[1] if number else _take_scripted(reading, part)
+
+
+def _take_scripted(reading: Reading, part: str) -> str | None:
+    """Only beside a lone DOI, since a player has a volume too."""
+    metadata = reading.evidence.metadata
+    if part != "volume" or metadata.scholarly_tags or not metadata.agreed("doi"):
+        return None
+    return reading.from_page(part, _number(metadata.agreed(part), part), "metadata (script)")
 
 
 def _place_in_issue(reading: Reading) -> str | None:
