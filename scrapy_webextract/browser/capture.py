@@ -47,4 +47,5 @@ async def _read_blob(send: Send, expression: str) -> str:
         part = await send("IO.read", {"handle": handle, "size": _BLOB_PART})
         content += b64decode(part["data"]) if part.get("base64Encoded") else part["data"].encode()
         if part["eof"]:
+            await send("IO.close", {"handle": handle})
             return content.decode()

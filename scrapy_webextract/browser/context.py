@@ -5,24 +5,26 @@ while pages that follow one another share an HTTP cache and a warm renderer proc
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 from playwright.async_api import Browser, CDPSession, Error, Page
 
 from scrapy_webextract.browser.chromium import GRACE
 from scrapy_webextract.browser.proxy import LOGIN_URL, LoopbackProxy
-from scrapy_webextract.browser.tab import WATCH, Tab
-from scrapy_webextract.browser.visit import Cookie, Rendered, RenderError, Visit
+from scrapy_webextract.browser.tab import PULSE, Tab
+from scrapy_webextract.browser.visit import Cookie, Rendered, RenderError, StuckContextError, Visit
 from scrapy_webextract.network import origin
 
 VIEWPORT: Any = {"width": 1280, "height": 800}
-_PAGES = 50  # after which a context is replaced, so that its process, cache and storage stay small
-_PAGES_PER_COLLECTION = 3
-_PULSE = 3  # seconds for an idle renderer to answer
+_WATCH = Path(__file__).with_name("watch.js").read_text(encoding="utf-8")
+_PAGES = 60  # after which a context is replaced, so that its process, cache and storage stay small
+_PAGES_PER_COLLECTION = 2
 
 
 class RenderContext:
@@ -30,11 +32,12 @@ class RenderContext:
         self.session = session
         self.last_origin: Hashable = None
         self.is_worn = False
-        self._blank = blank  # keeps the renderer process alive between pages
-        self._devtools = devtools  # of the blank page
+        self.time_to_open_tab = 0.0  # seconds
+        self._devtools = devtools  # of the blank page, which keeps the renderer process alive between tabs
         self._context = blank.context
         self._proxy = proxy
         self._pages = 0
+        self._tab: Tab | None = None
 
     @classmethod
     async def open(cls, browser: Browser, session: Hashable, verify_certificates: bool) -> Self:
@@ -49,7 +52,7 @@ class RenderContext:
             blank = await context.new_page()
             devtools = await context.new_cdp_session(blank)
             await _log_in(devtools, proxy)
-            await context.add_init_script(WATCH)
+            await context.add_init_script(_WATCH)
             return cls(blank, devtools, proxy, session)
         except BaseException:
             proxy.close()
@@ -57,23 +60,34 @@ class RenderContext:
                 await _close_quietly(context.close())
             raise
 
-    async def new_page(self) -> Page:
-        return await self._context.new_page()
+    async def open_tab(self, visit: Visit) -> Tab:
+        if self._tab and self._tab.suits(visit):
+            return self._tab
+        if self._tab:
+            await self._tab.close()
+            if not await self._has_pulse():
+                raise StuckContextError
+        began = time.monotonic()
+        self._tab = await Tab.open(self._context)
+        self.time_to_open_tab = time.monotonic() - began
+        return self._tab
 
-    async def render(self, page: Page, visit: Visit) -> Rendered:
+    async def render(self, tab: Tab, visit: Visit) -> Rendered:
         """After an error the context is fit only to be closed."""
         self._pages += 1
         self.last_origin = origin(visit.url)
         await self._set_cookies(visit.cookies)
         self._proxy.admit(visit.rules)
-        tab = Tab(page, await self._context.new_cdp_session(page), visit, self._proxy.hang_up)
-        rendered = await _unless_crashed(page, tab)
+        rendered = await tab.render(visit, self._proxy.hang_up)
         self._proxy.shut()
-        await asyncio.gather(*(page.close() for page in self._context.pages if page is not self._blank))
+        if not (rendered.was_quiet and await tab.retire_page()):
+            self._tab = None
+            await tab.close()
         cookies = [dict(cookie) for cookie in await self._context.cookies()]
         if cookies:
             await self._context.clear_cookies()
-        self.is_worn = self._pages >= _PAGES or not await self._has_pulse()
+        has_popups = len(self._context.pages) > (2 if self._tab else 1)
+        self.is_worn = self._pages >= _PAGES or has_popups or not await self._has_pulse()
         return replace(rendered, cookies=cookies)
 
     def shut(self) -> None:
@@ -90,7 +104,7 @@ class RenderContext:
         else:  # left to itself, the process keeps the memory of ten pages or so
             call = self._devtools.send("HeapProfiler.collectGarbage")
         try:
-            await asyncio.wait_for(call, _PULSE)
+            await asyncio.wait_for(call, PULSE)
         except (TimeoutError, Error):
             return False
         return True
@@ -128,25 +142,3 @@ async def _log_in(devtools: CDPSession, proxy: LoopbackProxy) -> None:
 async def _close_quietly(closing: Awaitable[None]) -> None:
     with suppress(Exception):  # a dead browser has closed it already
         await asyncio.wait_for(closing, GRACE)
-
-
-async def _unless_crashed(page: Page, tab: Tab) -> Rendered:
-    """Calls to a crashed page get no answer, so the crash has to end them."""
-    rendering = asyncio.create_task(tab.render())
-    crashed = asyncio.Event()
-
-    def end(_: Page) -> None:
-        crashed.set()
-        rendering.cancel()
-
-    page.on("crash", end)
-    try:
-        return await rendering
-    except (asyncio.CancelledError, Error):
-        if crashed.is_set():
-            raise RenderError("it crashed the browser's renderer") from None
-        raise
-    finally:
-        # Playwright's objects wait for the cycle collector, and would keep the page's text with them.
-        page.remove_listener("crash", end)
-        tab.detach()

@@ -2,23 +2,22 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 
 from playwright.async_api import Browser
 from scrapy.settings import BaseSettings
 
 from scrapy_webextract.browser.chromium import GRACE, launch, launch_failure
 from scrapy_webextract.browser.context import RenderContext
-from scrapy_webextract.browser.visit import Rendered, RenderError, Visit
+from scrapy_webextract.browser.visit import Rendered, RenderError, StuckContextError, Visit
 from scrapy_webextract.core.page.limits import MAX_BYTES
 from scrapy_webextract.network import origin
 from scrapy_webextract.workers import usable_cores
 
 logger = logging.getLogger(__name__)
 
-# How long a page may be at work, in times what an empty one has just taken to open: a loaded machine slows both.
+# How long a page may be at work, in times what a tab has taken to open: a loaded machine slows both.
 _BUSY_TIME = 15
 _LONGEST_TURN = 10  # seconds
 
@@ -58,7 +57,9 @@ class Engine:
             for _ in range(2):  # the browser's death need not be this page's doing
                 browser = await self.start()
                 try:
-                    return await self._render_in(browser, visit)
+                    with suppress(StuckContextError):
+                        return await self._render_in(browser, visit)
+                    return await self._render_in(browser, visit, reuse=False)
                 except Exception as error:  # Playwright raises a bare Exception when its driver is gone
                     if browser is self._browser and await _answers(browser):
                         raise _explained(error, visit) from None
@@ -73,15 +74,14 @@ class Engine:
             turn.callback(self._busy_places.release)
             yield lambda seconds: asyncio.get_running_loop().call_later(seconds, turn.close)
 
-    async def _render_in(self, browser: Browser, visit: Visit) -> Rendered:
+    async def _render_in(self, browser: Browser, visit: Visit, reuse: bool = True) -> Rendered:
         context, reusable = None, False
         try:
             async with self._turn_at_the_processor() as end_turn_in, asyncio.timeout(visit.timeouts.total):
-                context = await self._take_context(browser, visit)
-                began = time.monotonic()
-                page = await context.new_page()
-                end_turn_in(min(_BUSY_TIME * (time.monotonic() - began), _LONGEST_TURN))
-                rendered = await context.render(page, visit)
+                context = await self._take_context(browser, visit, reuse)
+                tab = await context.open_tab(visit)
+                end_turn_in(min(_BUSY_TIME * context.time_to_open_tab, _LONGEST_TURN))
+                rendered = await context.render(tab, visit)
             reusable = not context.is_worn and browser is self._browser
             return rendered
         finally:
@@ -91,11 +91,11 @@ class Engine:
             if context:
                 await context.close()
 
-    async def _take_context(self, browser: Browser, visit: Visit) -> RenderContext:
+    async def _take_context(self, browser: Browser, visit: Visit, reuse: bool) -> RenderContext:
         # What a context has cached from private addresses is not for a public page to read.
         session = (visit.session, visit.rules.allow_private, visit.rules.offline)
-        if fitting := [context for context in reversed(self._idle) if context.session == session]:
-            # One that comes from the same site has its scripts and styles.
+        if fitting := [context for context in reversed(self._idle) if reuse and context.session == session]:
+            # One that comes from the same site has its scripts and styles, and a tab for it.
             context = max(fitting, key=lambda context: context.last_origin == origin(visit.url))
             self._idle.remove(context)
             return context

@@ -19,6 +19,10 @@ class RenderError(Exception):
     """One page could not be rendered. The message is a clause that says why."""
 
 
+class StuckContextError(Exception):
+    """An earlier page is holding a browser context up. The page that found it so is not at fault."""
+
+
 @dataclass(frozen=True)
 class NetworkRules:
     offline: bool = False

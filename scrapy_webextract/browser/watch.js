@@ -1,13 +1,15 @@
-// Runs before a page's own scripts, among them. It keeps the page from navigating away, and tells when it is quiet.
+// Runs before a page's own scripts, among them. It keeps the page from navigating away, tells when it is quiet, and
+// stills it afterwards.
 // A page can tamper with this, and so spoil its own wait: the deadlines are kept outside.
 (() => {
   const HORIZON = 2000; // ms; a timer that is due within this of the last sign of life is waited for
   const STEP = 50; // ms
   const GROWTH = 20; // characters; a ticking clock changes the text too, but does not lengthen it
-  const { setTimeout, Promise, MutationObserver } = window;
+  const { setTimeout, stop, Promise, MutationObserver } = window;
   const now = performance.now.bind(performance);
   const due = new Map(); // pending timer -> when it fires
   let destination = null;
+  let retired = false;
 
   window.navigation?.addEventListener("navigate", (event) => {
     if (event.destination.sameDocument && event.downloadRequest === null) return;
@@ -28,6 +30,7 @@
     const [set, clear] = [window[setName], window[clearName]];
     window[setName] = (callback, delay, ...rest) => {
       const run = function (...values) {
+        if (retired) return clear(id);
         if (repeats) due.set(prefix + id, now() + (+delay || 0));
         else due.delete(prefix + id);
         return typeof callback === "function" ? callback.apply(this, values) : (0, eval)(callback);
@@ -64,4 +67,18 @@
     return destination;
   };
   Object.defineProperty(window, "__webextractQuiet", { value: quiet });
+
+  // Once captured, a page does nothing more and leaves nothing behind, so that the next can have its tab.
+  for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+    addEventListener(type, (event) => retired && event.stopImmediatePropagation(), true);
+  }
+  const retire = () => {
+    retired = true;
+    stop.call(window);
+    document.documentElement?.remove();
+    sessionStorage.clear();
+    window.name = "";
+    return true;
+  };
+  Object.defineProperty(window, "__webextractRetire", { value: retire });
 })();

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import struct
 
 from support.pages import TITLE, page
@@ -61,3 +62,23 @@ def test_the_capture_marks_preformatted_text_and_keeps_srcset():
     assert {tag for tag, event in elements.items() if event[4] & 4} == {"div", "b", "i"}
     assert [event for event in events if isinstance(event, str)] == ["\n  ", " "]
     assert elements["img"][2] == {"srcset": "a.png 2x"}
+
+
+STORES = "sessionStorage.seen = name = 'first'"
+LOOPS_ON_LEAVING = "Event.prototype.stopImmediatePropagation = () => {}; onpagehide = () => { for (;;) {} }"
+LOOPS_WHEN_EMPTIED = "new MutationObserver(() => { while (!document.body) {} }).observe(document, {childList: true})"
+
+
+def test_what_a_page_leaves_behind_does_not_touch_the_next(server, other_server):
+    same, other = server.url("/a"), other_server.url("/a")
+    turns = [(STORES, same), (STORES, f"{same}#part"), (LOOPS_ON_LEAVING, same), (LOOPS_ON_LEAVING, other)]
+    turns.append((LOOPS_WHEN_EMPTIED, same))
+    looking = page(script="probe(`[${sessionStorage.length}${name}${location.hash}]`)")
+    documents = [one for script, url in turns for one in (Document(same, page(script=script)), Document(url, looking))]
+
+    async def run():
+        async with Renderer(pages=1, wait=20, timeout=120) as renderer:
+            return [await renderer.render(document) for document in documents][1::2]
+
+    seen = [re.search(r'id="probe">(.*?)<', rendered.document.html)[1] for rendered in asyncio.run(run())]
+    assert seen == ["[0]", "[0#part]", "[0]", "[0]", "[0]"]
