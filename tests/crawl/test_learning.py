@@ -10,6 +10,7 @@ from support.pages import AUTHORS
 from support.server import Server
 from support.unfinished import REPORTER, paper, story
 
+from scrapy_webextract.browser.crawl.comparison import changed_fields
 from scrapy_webextract.browser.crawl.templates import Template, Templates, signs_in
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.workers.task import Outcome
@@ -104,7 +105,7 @@ def test_a_sample_finds_a_site_that_changes_later():
 
 
 def test_one_odd_page_costs_only_a_few_renderings():
-    assert sum(crawl_template([([], ["body"])] + [([], [])] * 40)) <= 6
+    assert sum(crawl_template([([], ["body"])] + [([], [])] * 40)) <= 5
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -118,6 +119,12 @@ def test_an_empty_page_is_rendered_although_its_sign_was_in_vain_on_articles():
     thin = Outcome(Article(author=["Ines Calloway"], date="2021"), render_need="shell")
     empty = Outcome(Article(status="not_article"), render_need="shell")
     assert crawl_template([(signs_in(thin), [])] * 3 + [(signs_in(empty), ["status"])]) == [True, True, False, True]
+
+
+def test_a_detail_counts_as_changed_only_if_it_has_grown():
+    plain = Article(title="Tides", journal="Coastal Biol.", keywords=["mud"])
+    rendered = Article(title="Tidal clocks", journal="Coastal Biology", keywords=["mud", "tide"], volume="4")
+    assert changed_fields(plain, rendered) == ["title", "volume", "keywords"]
 
 
 def test_a_doubt_is_a_sign():

@@ -6,7 +6,7 @@ from dataclasses import fields
 
 from scrapy.http import Response
 
-from scrapy_webextract.core.article import Article
+from scrapy_webextract.core.article import MAIN_FIELDS, Article
 
 _ABOUT_THE_READING = ("url", "reason", "confidence", "doubts")
 _COMPARED = [field.name for field in fields(Article) if field.name not in _ABOUT_THE_READING]
@@ -28,4 +28,13 @@ def _differs(name: str, plain: object, rendered: object) -> bool:
     if name in ("abstract", "body") and isinstance(plain, str) and isinstance(rendered, str):
         before, after = Counter(plain.split()), Counter(rendered.split())
         return (before - after).total() + (after - before).total() > _CHANGED_WORDS * max(before.total(), after.total())
-    return plain != rendered
+    if name == "status" or name in MAIN_FIELDS:
+        return plain != rendered
+    return _size(rendered) > _size(plain)  # scripts add details; that one is read another way is mostly chance
+
+
+def _size(value: object) -> int:
+    """How many values it holds."""
+    if isinstance(value, dict | list):
+        return sum(map(_size, value.values() if isinstance(value, dict) else value))
+    return bool(value)

@@ -11,7 +11,7 @@ from scrapy_webextract.workers.task import Outcome
 
 _TRIALS = 2  # comparisons in vain, after which a new template, or a sign on it, is left alone
 _TRIALS_ON_A_PLAIN_SITE = 1  # for a further template
-_CREDIT_FOR_A_CHANGE = 3  # renderings that one change buys, so that a fluke costs few and a habit never runs out
+_CREDIT_FOR_A_CHANGE = 2  # renderings that one change buys, so that a fluke costs few and a habit never runs out
 _MOST_CREDIT = 50
 _SAMPLE_EVERY = 50  # pages that would not be rendered
 _SHARED_ELEMENTS = 0.5  # of the smaller page's kinds of element, for two pages to have one template
