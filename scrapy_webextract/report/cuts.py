@@ -2,7 +2,8 @@
 
 from scrapy_webextract.core.options import Glyph
 from scrapy_webextract.core.page import Box
-from scrapy_webextract.core.segment import Cut, Segmentation
+from scrapy_webextract.core.segment import Segmentation
+from scrapy_webextract.core.segment.cuts import Cut
 from scrapy_webextract.core.segment.glyphs import redraw
 from scrapy_webextract.report.markup import Markup, meter, rectangle, section, tag
 

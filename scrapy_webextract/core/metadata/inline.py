@@ -16,29 +16,28 @@ class InlineJson:
     """Scripts can be far larger than their page, so they are searched only for what other sources lack."""
 
     def __init__(self, scripts: list[tuple[str, str]]) -> None:
-        self._scripts = scripts
-        self._source: str | None = None
+        self._sources = [source for kind, source in scripts if "ld+json" not in kind]
 
     def values(self, key: str) -> list[Any]:
         """The first few values that are assigned to a key."""
         return list(islice(self._values(key), _MOST_HITS))
 
     def _values(self, key: str) -> Iterator[Any]:
-        if self._source is None:
-            self._source = "\n".join([source for kind, source in self._scripts if "ld+json" not in kind])
-        source, end = self._source, 0
-        for _ in range(10 * _MOST_HITS):
-            if (start := source.find(key, end)) < 0:
-                return
-            end = start + len(key)
-            if not source[start - 1 : start].isalnum() and (assignment := _ASSIGNMENT.match(source, end)):
-                at = assignment.end()
+        for source, start in islice(self._mentions(key), 10 * _MOST_HITS):
+            if not source[start - 1 : start].isalnum() and (assignment := _ASSIGNMENT.match(source, start + len(key))):
                 try:
-                    value = _value_at(source, at)
+                    value = _value_at(source, assignment.end())
                 except (ValueError, RecursionError):
                     continue
                 if value:
                     yield value
+
+    def _mentions(self, key: str) -> Iterator[tuple[str, int]]:
+        for source in self._sources:
+            start = source.find(key)
+            while start >= 0:
+                yield source, start
+                start = source.find(key, start + len(key))
 
 
 def _value_at(source: str, at: int) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any, Final
 
 from scrapy_webextract.core.page.elements import ELEMENTS, TEXTS, CapturedElement, text_of
@@ -78,7 +79,7 @@ def read_picture(image: Node) -> Formula | None:
     is_tex = len(alt) < _LONGEST_PICTURE_ALT and "\\" in alt and ":\\" not in alt and reads_as_tex(alt)
     if is_tex and not _WORD().search(re.sub(r"\{[^{}]*\}", "", alt)):
         formula = Formula(_PICTURE, alt)
-    elif _NAMES_A_FORMULA.search(f"{image.classes} {around}") or _is_drawn_from_tex(image.get("src")):
+    elif _names_a_formula(image.classes, around) or _is_drawn_from_tex(image.get("src")):
         formula = Formula(_PICTURE, alt if is_tex or not _WORD().search(alt) else "")
     elif image.classes == "inline":
         formula = Formula(_PICTURE)
@@ -86,6 +87,11 @@ def read_picture(image: Node) -> Formula | None:
         return None
     formula.picture = image
     return formula
+
+
+@lru_cache(maxsize=1024)
+def _names_a_formula(own: str, around: str) -> bool:
+    return _NAMES_A_FORMULA.search(f"{own} {around}") is not None
 
 
 def _is_drawn_from_tex(address: str) -> bool:

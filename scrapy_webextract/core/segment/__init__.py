@@ -1,14 +1,17 @@
 """Method A, steps 1 to 3: a rendered page's main column and candidate blocks."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from scrapy_webextract.core.options import Glyph
 from scrapy_webextract.core.page import Box, Page
-from scrapy_webextract.core.segment.areas import Area, Areas
-from scrapy_webextract.core.segment.cuts import Cut, cut_page
 
-__all__ = ["Candidate", "Cut", "Segmentation", "segment"]
+if TYPE_CHECKING:
+    from scrapy_webextract.core.segment.areas import Area, Areas
+    from scrapy_webextract.core.segment.cuts import Cut
 
 
 @dataclass
@@ -35,6 +38,9 @@ def segment(page: Page, glyph: Glyph = "cross") -> Segmentation | None:
     """None for a page without layout."""
     if not page.has_layout:
         return None
+    from scrapy_webextract.core.segment.areas import Areas  # plain HTML need not wait for these
+    from scrapy_webextract.core.segment.cuts import cut_page
+
     areas = Areas(page)
     if not areas.root or not page.blocks:
         return Segmentation()

@@ -89,7 +89,8 @@ def squeezed(text: str) -> str:
 
 def plain(text: str) -> str:
     """Text with single spaces and without characters that are never drawn."""
+    text = text.strip()
     if text.isprintable() and "  " not in text:
-        return text.strip()
+        return text
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(INVISIBLE.sub("", text).split())
