@@ -9,13 +9,13 @@ from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.genre import CITING
 from scrapy_webextract.core.features.hints import names_of
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
-from scrapy_webextract.core.features.prelabels import BYLINE
+from scrapy_webextract.core.features.prelabels import ABSTRACT, BODY, BYLINE
 from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import ASIDE, FOOTER, HEADER, HEADING, HIDDEN, LINK, NAV
 from scrapy_webextract.core.text import plain, tokens
-from scrapy_webextract.core.text.words import any_of, words
+from scrapy_webextract.core.text.words import CUES, any_of, words
 
 LONGEST_LINE: Final = 700  # of a citation; longer blocks are prose
 CITING_KINDS: Final = ("self-citation", "cite", "claimed")  # of lines that cite the paper
@@ -27,6 +27,7 @@ _TITLE_END: Final = 30  # characters by which a title is known in a line
 _LEAST_TITLE: Final = 8
 _MOST_SMALL_WORDS: Final = 6
 _INTRODUCING_LINE: Final = 40  # characters
+_LEAST_STORY: Final = 4  # paragraphs
 _MOST_PAIRS: Final = 6  # of one label
 _NAME_AND_INITIALS: Final = r"[a-z],? [A-Z]{1,2}\.?"
 # "Abara H, Eklund C", "Abara, H. (2004). Long" or "et al".
@@ -69,6 +70,7 @@ class Surroundings:
         for position in (labelling.marginals[:, BYLINE] > 0.5).nonzero()[0].tolist():
             if 0 < labelling.seen[position].block.index - self.head_end < _AFTER:
                 self.head_end = labelling.seen[position].block.index
+        self._story_start = _start_of_story(labelling, self.head_end)
         references = evidence.references
         self._cited: set[int] = set(references.blocks) if references else set()
         self.references_start = references.start if references and references.start > self.anchor else len(self.blocks)
@@ -176,9 +178,16 @@ class Surroundings:
         return lines
 
     def _is_plainly_foreign(self, block: Block) -> bool:
-        """A teaser, or a line such as "Correction: ..."."""
+        """A teaser, the source under a story, or a line such as "Correction: ..."."""
         label, colon, _ = block.text[:_INTRODUCING_LINE].partition(":")
-        return self.is_foreign(block.node) or (bool(colon) and label.lower() in words("citing", "elsewhere"))
+        is_introduced_so = bool(colon) and label.lower() in words("citing", "elsewhere")
+        return is_introduced_so or self._is_under_story(block) or self.is_foreign(block.node)
+
+    def _is_under_story(self, block: Block) -> bool:
+        if block.index <= self._story_start or block.within & (ASIDE | FOOTER):
+            return False
+        # A story names the journal of its paper; a journal's own page need not.
+        return words("citation", "volume").isdisjoint(tokens(block.text)[:1])
 
     def _find_signs(self, block: Block) -> dict[str, bool]:
         before = self.blocks[block.index - 1]
@@ -192,9 +201,21 @@ class Surroundings:
         return {
             "is sentence": small_words > _MOST_SMALL_WORDS and not is_labelled,
             "names others": not is_self_citation and bool(_NAMES_AUTHORS.search(rest + before.text * ends_citation)),
+            "under a story": not is_self_citation and self._is_under_story(block),
             "among other works": self.is_foreign(block.node),
             "says elsewhere": says(f"{before.text} {rest}" if is_introduced else rest, "elsewhere"),
         }
+
+
+def _start_of_story(labelling: Labelling, head_end: int) -> int:
+    """A text with neither an abstract nor a paper's tags may be a story, with its sources under it."""
+    evidence = labelling.evidence
+    if evidence.metadata.scholarly_tags or any(seen.opening & CUES.bits["abstract"] for seen in labelling.seen):
+        return len(evidence.page.blocks)
+    is_prose = labelling.marginals[:, BODY] + labelling.marginals[:, ABSTRACT] > 0.5
+    prose = [labelling.seen[position].block.index for position in is_prose.nonzero()[0].tolist()]
+    below = [index for index in prose if index > head_end]
+    return below[_LEAST_STORY - 1] if len(below) >= _LEAST_STORY else len(evidence.page.blocks)
 
 
 def says(text: str, name: str) -> bool:

@@ -20,7 +20,7 @@ from scrapy_webextract.core.text.words import CUES, table
 _LEAST: Final = 0.2
 _LEAST_IF_CITED: Final = 0.01
 _WHOLES: Final = ("journal", "book", "meeting")
-_DOUBTFUL: Final = ("says: navigation", "says: vague", "says elsewhere", "names others", "is sentence")
+_DOUBTFUL: Final = ("says: navigation", "says elsewhere", "names others", "is sentence")
 _MOST_NAMES: Final = 24
 _MOST_ECHOES: Final = 12
 _SHARED: Final = 0.75  # of the words of two names for one meeting
