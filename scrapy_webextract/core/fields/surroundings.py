@@ -187,7 +187,7 @@ class Surroundings:
         if block.index <= self._story_start or block.within & (ASIDE | FOOTER):
             return False
         # A story names the journal of its paper; a journal's own page need not.
-        return words("citation", "volume").isdisjoint(tokens(block.text)[:1])
+        return (words("citation", "volume") | words("citation", "issue")).isdisjoint(tokens(block.text)[:1])
 
     def _find_signs(self, block: Block) -> dict[str, bool]:
         before = self.blocks[block.index - 1]
