@@ -3,8 +3,8 @@
 import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -73,8 +73,7 @@ async def launch(settings: BaseSettings) -> AsyncIterator[Browser]:
     options = Chromium.configured(settings).launch_options(given.launch_options)
     config = replace(given, browser_type_name="chromium", cdp_url=None, connect_url=None, launch_options=options)
     provider = load_object(settings.get("PLAYWRIGHT_BROWSER_PROVIDER") or PlaywrightBrowserProvider)(config)
-    with _small_driver():
-        await provider.start()
+    await provider.start()
     try:
         browser = await provider.launch_browser()
         try:
@@ -102,18 +101,6 @@ def launch_failure(error: Exception) -> BrowserError:
     return BrowserError(
         f"Chromium did not start ({_first_line(said)}). Set WEBEXTRACT_BROWSER to one that does. {_DO_WITHOUT}"
     )
-
-
-@contextmanager
-def _small_driver() -> Iterator[None]:
-    """Playwright's Node process takes options from the environment alone. This one saves it a third of its memory."""
-    ours = "--max-semi-space-size=2"
-    os.environ.setdefault("NODE_OPTIONS", ours)
-    try:
-        yield
-    finally:
-        if os.environ.get("NODE_OPTIONS") == ours:
-            del os.environ["NODE_OPTIONS"]
 
 
 def _is_root() -> bool:

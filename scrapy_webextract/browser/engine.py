@@ -18,7 +18,7 @@ from scrapy_webextract.workers import usable_cores
 logger = logging.getLogger(__name__)
 
 # How long a page may be at work, in times what a tab has taken to open: a loaded machine slows both.
-_BUSY_TIME = 15
+_BUSY_TIME = 12
 _LONGEST_TURN = 10  # seconds
 
 
@@ -28,7 +28,7 @@ class Engine:
         self._on_launch = on_launch
         self._verify_certificates = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._places = asyncio.Semaphore(pages)
-        self._busy_pages = min(pages, usable_cores() + 1)
+        self._busy_pages = min(pages, max(usable_cores(), 2))
         self._busy_places = asyncio.Semaphore(self._busy_pages)
         self._changing = asyncio.Lock()
         self._running = AsyncExitStack()
