@@ -14,7 +14,7 @@ from scrapy_webextract.core.text.byline_words import LABELS as LABELS
 from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, DateReader
 from scrapy_webextract.core.text.names import initials_first, is_degree, is_group, is_initials, is_plain, usual_form
 from scrapy_webextract.core.text.scripts import LazyPattern, has_cjk
-from scrapy_webextract.core.text.words import CUES, table, words
+from scrapy_webextract.core.text.words import CUES, squeezed_words, words
 
 NOT_AUTHORS: Final = CUES["editor credit"]
 _POSTS: Final = CUES["role affiliation"]
@@ -152,7 +152,7 @@ def _cues_of_whole_label(piece: str, before: str, has_colon: bool) -> int:
 
 @cache
 def _labels() -> dict[str, int]:
-    return {squeezed(label): CUES[cue] for key, cue in _CUE_OF_LABEL.items() for label in table("labels")[key]}
+    return {label: CUES.bits[cue] for key, cue in _CUE_OF_LABEL.items() for label in squeezed_words("labels", key)}
 
 
 def _labelled(text: str, parts: list[Part]) -> list[Name]:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
-from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text import squeezed, tokens
 
 DATA: Final = Path(__file__).parents[2] / "data"
 # English sets the order of a table's lists. Where languages tie, the commoner one wins.
@@ -25,6 +25,11 @@ def table(name: str) -> dict[str, tuple[str, ...]]:
 @cache
 def words(name: str, key: str) -> frozenset[str]:
     return frozenset(table(name)[key])
+
+
+@cache
+def squeezed_words(name: str, key: str) -> list[str]:
+    return [squeezed(phrase) for phrase in table(name)[key]]
 
 
 @cache
