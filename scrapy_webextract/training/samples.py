@@ -16,6 +16,7 @@ from scrapy_webextract.training.variations import plan_changes, varied
 Changes = tuple[str, ...]
 
 _LONG_TAIL = 2.5  # the weight of a page of the small journals, of which there are few
+_STYLED = 1.5  # of a page with real layout
 _PAGES_A_SITE = 5  # more pages of one site count for less each
 
 
@@ -106,7 +107,10 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
             weight, forms = weight * (_LONG_TAIL if "work_type" in expected else 1), _forms(expected, chance)
         samples += [Sample(example, changes, weight) for changes in forms]
         if capture := rendered(example, captures):
-            samples += [Sample(capture, changes, weight) for changes in _rendered_forms(expected, chance)]
+            samples += [
+                Sample(capture, changes, weight * (_STYLED if expected.get("styled") else 1))
+                for changes in _rendered_forms(expected, chance)
+            ]
     return samples
 
 

@@ -37,6 +37,7 @@ FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
 _NOT_FOR_CRF = frozenset(("no-author", "no-date", "no-abstract", "unfilled"))
 _RUN_ENDS = 6  # blocks
+_STRIPPED_PAPER = 0.2  # its weight
 _GENRE_ROUNDS = 150
 _GENRE_ERRORS = 0.03  # the share of pages that the CRF is shown with the wrong genre
 _Chain = tuple[list[str], list[int]]  # for each block its attributes, parted by tabs, and its label
@@ -98,7 +99,9 @@ class Training:
             if not evidence.seen:
                 return sample, {}, ([], [])
             overview = Overview(evidence, model.lexicon)
-            rows = Rows([overview.genre], np.empty((1, 0), np.float32), [sample.is_paper], [1])
+            # What is left of a stripped paper would teach that any bare page may be one.
+            weight = _STRIPPED_PAPER if sample.is_paper and _is_stripped(sample) else 1
+            rows = Rows([overview.genre], np.empty((1, 0), np.float32), [sample.is_paper], [weight])
             return sample, {"paper": rows}, _chain(sample, overview)
 
         described = [one for one in self._map(describe, "Aligning labels") if one[1]]
@@ -169,6 +172,10 @@ class Training:
         for name, fitted in zip(largest_first, in_parallel(fit, largest_first, "Fitting trees"), strict=True):
             for model, arrays in zip(self.models.values(), fitted, strict=True):
                 model.trees[name] = Trees(*arrays)
+
+
+def _is_stripped(sample: Sample) -> bool:
+    return "freehand" in sample.site or not {"small", "hollow"}.isdisjoint(sample.changes)
 
 
 def _chain(sample: Sample, overview: Overview) -> _Chain:

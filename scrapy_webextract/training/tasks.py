@@ -127,15 +127,15 @@ STAGES = (
     {
         "body": Task(partial(_block_rows, BODY), 170, {"learning_rate": 0.12}),
         "abstract block": Task(partial(_block_rows, ABSTRACT), 120),
-        "title": Task(partial(_field_rows, "title", title_candidates), 180),
+        "title": Task(partial(_field_rows, "title", title_candidates), 220, SMOOTH),
         "date": Task(partial(_field_rows, "date", date_candidates), 260, SMOOTH),
         "name": Task(_name_rows, 260, SMOOTH),
         "journal": Task(_journal_rows, 220, SMOOTH),
         "number": Task(_number_rows, 160, SMOOTH),
     },
     {
-        "author": Task(partial(_field_rows, "author", list_candidates), 180),
-        "abstract": Task(_abstract_rows, 160),
+        "author": Task(partial(_field_rows, "author", list_candidates), 220, SMOOTH),
+        "abstract": Task(_abstract_rows, 220, SMOOTH),
         "article": Task(_article_rows, 200, SMOOTH),
         "full text": Task(_full_text_rows, 80, SMOOTH),
     },

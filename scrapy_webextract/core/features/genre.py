@@ -10,6 +10,7 @@ from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.hints import HINTS
 from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
+from scrapy_webextract.core.page.model import LIST, NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.words import CUES, Phrases
 
@@ -38,7 +39,11 @@ def genre_features(evidence: Evidence, lexicon: Lexicon, topic: Topic, words: Co
     page, metadata, bits, measures = evidence.page, evidence.metadata, evidence.bits, evidence.measures
     head = slice(max(headline - _BEFORE, 0), headline + _AFTER)
     head_text = " | ".join([seen.block.text for seen in evidence.seen[head] if seen.length < _LINE])
-    masthead = [*page.title.split()[-12:], metadata.claimed("site") or "", *[b.text[:80] for b in page.blocks[:4]]]
+    masthead = [
+        *page.title.split()[-12:],
+        metadata.claimed("site") or "",
+        *[b.text[:80] for b in page.blocks[:4] if not b.within & (NAV | LIST)],
+    ]
     site_words, head_words = tokens(" ".join(masthead)), tokens(head_text)
     host, _, path = (page.url or "").partition("//")[2][:300].partition("/")
     in_lines = bits["cue"][measures["length"] < _LINE]

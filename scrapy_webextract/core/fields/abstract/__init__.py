@@ -10,6 +10,10 @@ _LEAST: Final = 0.17
 _LEAST_WITH_WITNESS: Final = 0.08
 _LEAST_STANDFIRST: Final = 0.15
 _SURE_STANDFIRST: Final = 0.5  # a doubtful one is better left in the body
+_SURELY_A_PAPER: Final = 0.85
+_LEAST_BY_PLACE: Final = 0.01
+_SHORTEST_BY_PLACE: Final = 300  # characters
+_LONGEST_BY_PLACE: Final = 3500
 _LEAST_REST: Final = 50  # characters of body
 
 
@@ -18,6 +22,23 @@ def read_abstract(reading: Reading, article: Article) -> None:
     if ranked and (reading.is_paper or "abstract" in reading.taught or _stands_apart(ranked[0])):
         least = _LEAST_WITH_WITNESS if _has_witness(ranked[0]) else _LEAST if reading.is_paper else _LEAST_STANDFIRST
         article.abstract = reading.take("abstract", ranked, least)
+    if (
+        not article.abstract
+        and reading.labelling.paper_probability > _SURELY_A_PAPER
+        and "abstract" not in reading.taught
+    ):
+        article.abstract = reading.take(
+            "abstract", [one for one in ranked if _stands_as_abstract(one)], _LEAST_BY_PLACE
+        )
+
+
+def _stands_as_abstract(candidate: Candidate[str]) -> bool:
+    """A few paragraphs that are all the text of a paper's page, or all that comes before its introduction."""
+    features = candidate.features
+    if not (candidate.positions and _SHORTEST_BY_PLACE < len(candidate.value) < _LONGEST_BY_PLACE):
+        return False
+    is_opening = "prose 0" in features or "prose 1" in features
+    return is_opening and bool(features["rest"] < _SHORTEST_BY_PLACE or features["introduction next"])
 
 
 def _has_witness(candidate: Candidate[str]) -> bool:

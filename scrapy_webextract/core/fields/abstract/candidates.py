@@ -118,6 +118,7 @@ def _of_stretch(reading: Reading, positions: list[int], text: str) -> Features:
         "heading next": any(one.within & HEADING for one in after[:1]),
         "introduction next": any(one.opening & CUES.bits["introduction"] for one in after),
         "pdf next": any("pdf" in one.words for one in seen[end : end + 4] if one.length < _OPENING),
+        "ends its kin": not any(one.place.path == paths[-1] and one.length > _SAMPLE // 2 for one in after[:1]),
         "note marks": sum([seen[position].marks for position in positions]),
         "last length": seen[end - 1].length,
         "last links": seen[end - 1].block.link_length,

@@ -6,19 +6,29 @@ from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.authors.affiliations import add_shown_details
 from scrapy_webextract.core.fields.authors.details import describe_authors
 from scrapy_webextract.core.fields.authors.lists import list_candidates
-from scrapy_webextract.core.fields.reading import Reading
+from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.text.names import name_key
 
+_CREDIBLE: Final = 0.25
 # Without a witness, and with one.
-_LEAST: Final = (0.4, 0.15)
+_LEAST: Final = (0.3, 0.15)
 _LEAST_OF_A_PAPER: Final = (0.15, 0.04)  # which nearly always has authors
 
 
 def read_authors(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("author", list_candidates)
+    ranked = [one for one in ranked[1:] if _completes(one, ranked[0])][:1] + ranked
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
     least = _LEAST_OF_A_PAPER if reading.is_paper else _LEAST
     article.author = reading.take("author", ranked, least[has_witness]) or []
+
+
+def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:
+    """A name is more easily missed in a byline than invented by a citation's tags."""
+    if cited.probability < _CREDIBLE or not ("citation" in cited.features or "bibtex" in cited.features):
+        return False
+    return {name_key(name) for name in best.value} < {name_key(name) for name in cited.value}
 
 
 def read_author_details(reading: Reading, article: Article) -> None:

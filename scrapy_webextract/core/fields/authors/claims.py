@@ -4,23 +4,28 @@ import re
 from typing import Final
 
 from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.features.genre import CITING
 from scrapy_webextract.core.metadata import Claims
+from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names
-from scrapy_webextract.core.text.names import is_group, name_parts, same_person, usual_form
+from scrapy_webextract.core.text.names import is_group, is_institution, name_parts, same_person, usual_form
 from scrapy_webextract.core.text.scripts import has_cjk
+from scrapy_webextract.core.text.words import words
 
 _SEVERAL: Final = re.compile(r"[,;&|/、，(]|\s(?:and|und|et|y|e|og|och|en|-|–)\s|^(?:by|von|par|por)\s", re.I)
 _CATALOGUED: Final = ("citation", "dc", "contributor", "bibtex", "coins")  # sources that give one name at a time
+_OF_A_SITE: Final = CITING["periodical repository"]
 _MOST_TWINS: Final = 20
 
 
-def claimed_lists(evidence: Evidence) -> Claims:
+def claimed_lists(evidence: Evidence, is_paper: bool) -> Claims:
     claims = evidence.metadata.claims("author")
     if not claims and (scripted := evidence.metadata.scripted("author")):
         claims = {"script": scripted[0]}
     lists: Claims = {}
     for source, values in claims.items():
         names = [name for value in values for name in _names(value, source, len(values) > 1, evidence)]
+        names = [name for name in names if not _is_of_the_site(name, is_paper and source not in _CATALOGUED)]
         if names := distinct([(name, 0) for name in names if name_parts(name)], source == "citation"):
             lists[source] = names
     return lists
@@ -41,16 +46,37 @@ def distinct(names: list[tuple[str, int]], may_have_namesakes: bool = False) -> 
         if parts in spellings:
             if has_namesakes and name_parts(kept[-1]) != parts:
                 kept.append(name)
-        elif not any(block != position and same_person(twin, name) for twin, block in twins[:_MOST_TWINS]):
+        elif not any(block != position and _may_be(twin, name) for twin, block in twins[:_MOST_TWINS]):
             spellings.add(parts)
             twins.append((name, position))
             kept.append(name)
     return kept
 
 
+def _may_be(known: str, name: str) -> bool:
+    """A later mention may give the family name alone."""
+    return same_person(known, name) or (name.isascii() and " " not in name)
+
+
+def is_periodical(name: str) -> bool:
+    said = tokens(name)
+    return len(said) > 1 and bool(CITING.within(said) & _OF_A_SITE)
+
+
+def _is_of_the_site(name: str, is_publishing_system: bool) -> bool:
+    """A publishing system names the account that posted a paper, which is often the journal's or its owner's."""
+    if name.lower().startswith("www.") or name.lower() in words("cues", "by"):
+        return True
+    return is_publishing_system and (
+        is_periodical(name) or is_institution(name) or (name.isascii() and " " not in name)
+    )
+
+
 def _names(value: str, source: str, is_one_of_several: bool, evidence: Evidence) -> list[str]:
     if "://" in value or (value.lower() == value.upper() and not any(char.isalpha() for char in value)):
         return []
+    if source not in _CATALOGUED and is_periodical(value):
+        return [value]
     if source in _CATALOGUED:
         if ";" in value:
             return [usual_form(part.strip(", ")) for part in value.split(";") if part.strip(", ")]

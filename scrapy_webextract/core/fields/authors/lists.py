@@ -25,7 +25,7 @@ _MOST_DESCRIBED: Final = 8  # names of one list
 
 
 def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
-    claimed = claimed_lists(reading.evidence)
+    claimed = claimed_lists(reading.evidence, reading.is_paper)
     names = sorted(reading.ranked("name", name_candidates), key=lambda name: name.features["order"])
     names = _in_one_script(names, reading)
     found = _gather(claimed, names)

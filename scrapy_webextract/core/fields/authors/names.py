@@ -7,18 +7,17 @@ from heapq import nlargest
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features, named_bits
-from scrapy_webextract.core.features.genre import CITING
 from scrapy_webextract.core.features.hints import HINTS, hint_bits, inline_hints
 from scrapy_webextract.core.features.lexicon import LOWER_CASE, NAME, ORDINARY, SPREAD
 from scrapy_webextract.core.features.observations import SHORT, Observation
 from scrapy_webextract.core.features.pairs import PAIR_LABELS, is_label
-from scrapy_webextract.core.features.prelabels import BYLINE, DATE
+from scrapy_webextract.core.features.prelabels import BODY, BYLINE, DATE
 from scrapy_webextract.core.fields.authors import chinese
-from scrapy_webextract.core.fields.authors.claims import claimed_lists
+from scrapy_webextract.core.fields.authors.claims import claimed_lists, is_periodical
 from scrapy_webextract.core.fields.authors.markup import Byline, link_of
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page import Node
-from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK
+from scrapy_webextract.core.page.model import ARTICLE, BOLD, BUTTON, HIDDEN, ITALIC, LINK
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names
 from scrapy_webextract.core.text.names import is_chinese_name, is_group, is_institution, name_key, name_parts
@@ -35,7 +34,6 @@ _AUTHOR_HINT: Final = HINTS["author"]
 _OTHER_PEOPLE: Final = hint_bits("reference comment related")
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
-_OF_A_SITE: Final = CITING["periodical repository"]
 _PARTICLES: Final = words("names", "particles")
 _BYLINE: Final = 0.05  # the marginal from which a block is read for names
 _SURE_BYLINE: Final = 0.3
@@ -43,12 +41,13 @@ _HARDLY_A_BYLINE: Final = 0.02
 _PERSONAL: Final = 0.3
 _MOST_DOUBTFUL_BLOCKS: Final = 4
 _MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
+_TITLE_OPENING: Final = 24  # characters
 _OF_KIN: Final = ("named", "ordinary", "whole", "chinese", "claimed", "cited")
 
 
 def name_candidates(reading: Reading) -> list[Candidate[str]]:
     """Those that are marked up alike have the same number as their feature "setting"."""
-    claimed = claimed_lists(reading.evidence)
+    claimed = claimed_lists(reading.evidence, reading.is_paper)
     claims = Counter([key for names in claimed.values() for key in {name_key(name) for name in names}])
     cited = _cited_words(reading) if reading.is_paper and "citation" not in claimed else set()
     settings: dict[tuple[int, str, str, int], int] = {}
@@ -129,7 +128,7 @@ def name_features(reading: Reading, name: str) -> Features:
         "cues": bool(CUES.within(long) & _NOT_BY),
         "site": any(key in site for site in reading.evidence.claimed.site_keys),
         "masthead": len(key) > 3 and key in reading.masthead,
-        "periodical": len(long) > 1 and bool(CITING.within(long) & _OF_A_SITE) and not entries[0] & entries[-1] & NAME,
+        "periodical": is_periodical(name) and not entries[0] & entries[-1] & NAME,
         "named": sum([entry & NAME for entry in entries]) / len(entries),
         "first is named": entries[0] & NAME,
         "ordinary": sum([bool(entry & ORDINARY) for entry in entries]) / len(entries),
@@ -195,6 +194,8 @@ def _byline_positions(reading: Reading) -> list[int]:
             if (promise := 100 * weight + signs + personal * (0.4 + is_near)) > 0.6:
                 doubtful.append((promise, position))
     chosen = {*sure, *[position for _, position in nlargest(_MOST_DOUBTFUL_BLOCKS, doubtful)]}
+    end = _next_story(reading)
+    chosen = {position for position in chosen if position < end}
     reviews = [position for position in chosen if _signs_a_review(reading, position)]
     return sorted([p for p in chosen if not (reviews and _describes_a_book(reading.seen[p]))])
 
@@ -206,8 +207,32 @@ def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
         text = chinese.credits_alone(text)
     elif is_doubtful:
         text = text[: SHORT // 2]
+    title = reading.seen[labelling.title_position].value[:_TITLE_OPENING]
+    if reading.is_paper and len(title) > _TITLE_OPENING // 2 and (start := text.find(title)) > 0:
+        text = text[:start]  # in a citation, no author follows the title
     names = split_names(text, reading.evidence.dates, language)
+    for name in names:
+        name.text = _once(name.text)
     return names[:_MOST_DOUBTFUL_NAMES] if is_doubtful and language != "zh" else names
+
+
+def _once(name: str) -> str:
+    """A portrait's caption may repeat the name beside it."""
+    half = name[: len(name) // 2]
+    return half if " " in half and name == f"{half} {half}" else name
+
+
+def _next_story(reading: Reading) -> int:
+    """The position at which another article begins on an endless page."""
+    at = reading.labelling.title_position
+    title = reading.seen[at]
+    for position in range(at + 1, len(reading.seen)) if title.block.node.tag == "h1" and title.within & ARTICLE else ():
+        if (
+            reading.seen[position].place.path == title.place.path
+            and reading.labelling.marginals[at:position, BODY].sum() > 1
+        ):
+            return position
+    return len(reading.seen)
 
 
 def _compare(candidates: list[Candidate[str]], reading: Reading) -> None:

@@ -9,7 +9,7 @@ from scrapy_webextract.core.fields.date.mentions import Mention, mentions
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.words import CUES
 
-_LEAST: Final = 0.3
+_LEAST: Final = 0.2
 _LEAST_OF_A_PAPER: Final = 0.1  # which nearly always has a date
 _LEAST_FINER: Final = 0.2
 _NEARLY: Final = 0.9  # as likely as the best
@@ -97,7 +97,8 @@ def _finest(value: str, ranked: list[Candidate[Mention]]) -> str:
     for one in ranked:
         finer = one.value.value
         may_be_padded = finer.endswith("-01") and not one.features.get("in words")
-        if one.probability > _LEAST_FINER and finer.startswith(value) and not may_be_padded:
+        is_credible = one.probability > _LEAST_FINER or one.value.kind in ("citation", "issue", "bibtex", "coins")
+        if is_credible and finer.startswith(value) and not may_be_padded:
             value = finer
     return value
 

@@ -12,6 +12,7 @@ from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.features.prelabels import BYLINE, DATE
 from scrapy_webextract.core.fields.citation.locator import read_locator
 from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.fields.surroundings import Line
 from scrapy_webextract.core.metadata import Metadata, names, texts
 from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import NAV
@@ -26,6 +27,7 @@ _DATE_ATTRIBUTES: Final = ("datetime", "content", "title", "data-date", "data-ti
 _IN_ADDRESS: Final = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?([0-3]\d))?)?(?!\d)")
 _UTC_HOUR: Final = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
 _ADDRESS: Final = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
+_SHORT_YEAR: Final = re.compile(r"(?<=[A-Z]{2}) ?['’](\d\d)\b")  # after a meeting's initials
 _CLOCK: Final = re.compile(r"\D{0,8}\d\d?[:h]\d\d")
 _ENDS_A_LABEL: Final = re.compile(r"[.|·•;/\d]")
 _DISOWNED: Final = CUES["updated history"]
@@ -73,7 +75,8 @@ def _dated_positions(reading: Reading) -> list[int]:
     scored = []
     for position, allowed in enumerate(reading.evidence.allowed):
         seen, is_near = reading.seen[position], -3 < position - reading.labelling.title_position < 8
-        if allowed >> DATE & 1 or (is_near and _weight(reading, position) > 0.05):
+        is_long_line = is_near and reading.is_paper and SHORT < seen.length < 2 * SHORT and seen.capitals > 0.4
+        if allowed >> DATE & 1 or is_long_line or (is_near and _weight(reading, position) > 0.05):
             is_labelled = seen.has_date and bool(seen.cues & (_OWNED | _ISSUE) or seen.labels & PAIR_LABELS["date"])
             promise = (_weight(reading, position) + 0.02 * (is_labelled + is_near)) / (20 if seen.within & NAV else 1)
             scored.append((-promise, position))
@@ -98,6 +101,8 @@ def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
         is_last = number + 1 == len(written)
         lead = text[max(written[number - 1].end if number else 0, found.start - _NEAR) : found.start]
         tail = text[found.end : None if is_last else written[number + 1].start][:_NEAR]
+        if len(found.value) == 4 and tail.startswith(("-", "–")) and lead.endswith((", ", "(")) and seen.capitals > 0.5:
+            continue  # a year of birth
         following = CUES.within(tokens(tail)) & _KINDS
         cues = _label_cues(lead) or (inherited if not number and len(lead) < 4 else 0)
         if not cues and is_last and len(tail) < 12 and not tail.isascii() and ":" not in tail[-2:]:
@@ -176,6 +181,12 @@ def _in_metadata(reading: Reading) -> list[Candidate[Mention]]:
     in_address = _IN_ADDRESS.search((evidence.page.url or "").partition("//")[2][:500])
     if in_address and (in_address[2] or reading.is_paper):
         stated.append(("url", "-".join([part for part in in_address.groups() if part]), 1))
+    if reading.is_paper:  # a meeting's year may stand only in the site's name or logo
+        named = [
+            evidence.metadata.claimed("site") or "",
+            *[image.get("alt")[:80] for image, _ in evidence.page.images[:2]],
+        ]
+        stated += [("site", name, 1) for name in named if name]
     candidates: list[Candidate[Mention]] = []
     for kind, written, rivals in stated[:_MOST_STATED]:
         written = _from_epoch(written.strip())
@@ -205,10 +216,11 @@ def _in_citation(reading: Reading) -> list[Candidate[Mention]]:
     around, candidates = reading.surroundings, []
     for line in around.lines():
         text = _without_addresses(f"{line.authors[-12:]} {line.text}")
+        text = _SHORT_YEAR.sub(lambda short: f" {19 if short[1] > '70' else 20}{short[1]}", text)
         if not MAY_HOLD_DATE(text):
             continue
         locator, of_meeting = read_locator(line.text), WORK_TYPES.within(tokens(text)) & WORK_TYPES["conference-paper"]
-        if line.kind == "near" and not (locator or of_meeting):
+        if line.kind == "near" and not (locator or of_meeting) and _is_read_already(reading, line):
             continue
         kind = "cited" if line.kind in ("self-citation", "cite", "claimed") else "venue"
         features = around.describe(line) | {kind: 1, "in volume": bool(locator), "in meeting": bool(of_meeting)}
@@ -218,6 +230,15 @@ def _in_citation(reading: Reading) -> list[Candidate[Mention]]:
         if len(candidates) > _MOST_BLOCKS:
             break
     return candidates
+
+
+def _is_read_already(reading: Reading, line: Line) -> bool:
+    """Or is one of many below the title. A masthead or a breadcrumb is often left out as furniture."""
+    around = reading.surroundings
+    is_above = line.block is not None and line.block.index < around.anchor
+    return not (is_above or _SHORT_YEAR.search(line.text)) or any(
+        reading.seen[p].has_date for p in around.positions(line)
+    )
 
 
 def _readings(
