@@ -14,7 +14,7 @@ _LONGEST_LABEL: Final = 40  # characters
 _MOST_VALUES: Final = 40  # blocks under one label
 _IDLE_WORDS: Final = re.compile(r" the\b| in [A-Z][a-z]+(?:ish|ese|an|ch):?$")  # as in "Title of the paper in Polish"
 _COLONS: Final = (":", "：")
-_AFTER_LABEL: Final = " \t:：】]"
+_AFTER_LABEL: Final = " \t:：】]—"
 
 
 class Pair:
@@ -115,7 +115,7 @@ def is_label(text: str) -> bool:
 def _end_of_label(block: Block) -> int:
     """Where a label would end: at a colon, or with an element of its own. 0 if nowhere."""
     text = block.text
-    for mark in (":",) if text.isascii() else (":", "：", "】"):
+    for mark in (":",) if text.isascii() else (":", "：", "】", "—"):
         if (end := text.find(mark, 1, _LONGEST_LABEL)) > 0:
             return end
     first, node = block.runs[0]

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features
-from scrapy_webextract.core.fields.abstract.stretches import HEADING_CUE, stretches
+from scrapy_webextract.core.fields.abstract.stretches import HEADING_CUE, stops, stretches
 from scrapy_webextract.core.fields.abstract.wording import abstract_text, is_notice, label_length, trimmed
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.title import titles
@@ -119,6 +119,7 @@ def _of_stretch(reading: Reading, positions: list[int], text: str) -> Features:
         "introduction next": any(one.opening & CUES.bits["introduction"] for one in after),
         "pdf next": any("pdf" in one.words for one in seen[end : end + 4] if one.length < _OPENING),
         "ends its kin": not any(one.place.path == paths[-1] and one.length > _SAMPLE // 2 for one in after[:1]),
+        "stop next": any(stops(one) for one in after[:1]),
         "note marks": sum([seen[position].marks for position in positions]),
         "last length": seen[end - 1].length,
         "last links": seen[end - 1].block.link_length,

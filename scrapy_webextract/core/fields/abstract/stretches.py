@@ -41,7 +41,7 @@ def stretches(reading: Reading) -> list[Stretch]:
     seeds = [p for p in sorted(likely, key=lambda p: -probabilities[p]) if seen[p].length > _LEAST_SEED]
     found: list[Stretch] = []
     for _ in range(_MOST_SEEDS):
-        seed = next((seed for seed in seeds if not _stops(seen[seed])), -1)
+        seed = next((seed for seed in seeds if not stops(seen[seed])), -1)
         if seed < 0:
             break
         grown = [(name, _grown(seen, seed, members)) for name, members in levels]
@@ -72,13 +72,13 @@ def _opening_prose(reading: Reading) -> list[Stretch]:
         while run[-1] + 1 in members and _is_kin(seen[first], seen[run[-1] + 1]):
             run.append(run[-1] + 1)
         members.difference_update(run)
-        if len(run) <= _MOST_PARAGRAPHS and not _stops(seen[first]):
+        if len(run) <= _MOST_PARAGRAPHS and not stops(seen[first]):
             found.append((f"prose {len(found)}", run))
     return found
 
 
 def _is_kin(first: Observation, other: Observation) -> bool:
-    return other.place.path == first.place.path and not (_stops(other) or _is_translation(first, other))
+    return other.place.path == first.place.path and not (stops(other) or _is_translation(first, other))
 
 
 def _by_structure(seen: list[Observation], seed: int, is_paper: bool) -> list[Stretch]:
@@ -106,7 +106,7 @@ def _is_teaser(seen: Observation) -> bool:
     return ("…" in ending or "..." in ending) and without_control(ending) != ending
 
 
-def _stops(seen: Observation) -> bool:
+def stops(seen: Observation) -> bool:
     if seen.opening & _STOPS and (seen.is_label or is_heading(seen)):
         return True
     opens_another_field = seen.labels & _OTHER_LABELS and len(seen.value) < seen.length
@@ -144,7 +144,7 @@ def _run_from(seen: list[Observation], seed: int, step: int, members: set[int]) 
     run: list[int] = []
     waiting: list[int] = []  # a heading, which belongs only if text follows
     position = seed + step
-    while 0 <= position < len(seen) and len(run) < _MOST_BLOCKS and not _stops(one := seen[position]):
+    while 0 <= position < len(seen) and len(run) < _MOST_BLOCKS and not stops(one := seen[position]):
         earlier, later = (seen[position - 1], one) if step > 0 else (one, seen[position + 1])
         if _opens_abstract(later) or _begins_full_text(earlier, later):
             break
@@ -172,9 +172,9 @@ def _section(seen: list[Observation], start: int) -> list[int]:
     parts: set[str] = set()
     for position in range(start, min(start + _MOST_BLOCKS, len(seen))):
         one = seen[position]
-        if not positions and (_is_teaser(one) or not (_stops(one) or is_heading(one) or _is_opening(one))):
+        if not positions and (_is_teaser(one) or not (stops(one) or is_heading(one) or _is_opening(one))):
             continue
-        if _stops(one) or (positions and _leaves_section(one, seen[positions[0]], seen[positions[-1]])):
+        if stops(one) or (positions and _leaves_section(one, seen[positions[0]], seen[positions[-1]])):
             break
         if is_heading(one):
             is_new_part = (not positions or bool(parts)) and bool(one.words) and one.words[0] not in parts

@@ -12,7 +12,7 @@ from scrapy_webextract.core.text.names import name_key
 _CREDIBLE: Final = 0.25
 # Without a witness, and with one.
 _LEAST: Final = (0.3, 0.15)
-_LEAST_OF_A_PAPER: Final = (0.15, 0.04)  # which nearly always has authors
+_LEAST_OF_A_PAPER: Final = (0.1, 0.04)  # which nearly always has authors
 
 
 def read_authors(reading: Reading, article: Article) -> None:

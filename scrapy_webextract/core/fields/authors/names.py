@@ -57,7 +57,7 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
         byline, inherited = byline_of(seen), _inherited_label(reading, position)
         names = _names_in(byline.text, reading, position)
         of_block = named_bits("inherited", inherited, _LABEL_CUES)
-        of_block["names"] = len(names)
+        of_block["names"], of_block["blocks before"] = len(names), len({one.positions[0] for one in candidates[-30:]})
         of_block["covered"] = sum([name.end - name.start for name in names]) / (len(byline.text) or 1)
         is_reviewer = _signs_a_review(reading, position)
         for number, name in enumerate(names):
@@ -249,9 +249,11 @@ def _compare(candidates: list[Candidate[str]], reading: Reading) -> None:
         shared["in title tag"] = heading.issuperset(name_parts(same[0].value)[-1:])
         for one in same:
             one.features.update(shared)
+    best = max([marginals[one.positions[0]] for one in candidates], default=1.0)
     for kin in by_setting.values():
         shared = {f"kin {name}": sum([one.features[name] for one in kin]) / len(kin) for name in _OF_KIN}
         shared["kin names"], shared["kin marginal"] = len(kin), max([marginals[one.positions[0]] for one in kin])
+        shared["of best marginal"] = shared["kin marginal"] / (best + 1e-6)
         for one in kin:
             one.features.update(shared)
 
