@@ -1,4 +1,4 @@
-"""Writes out-of-fold items for the corpus's scorer, and checks confidence and empty fields.
+"""Writes out-of-fold items for the corpus's scorer, and checks confidence, doubts and empty fields.
 
     python benchmarks/accuracy.py CORPUS WORK
 
@@ -23,14 +23,17 @@ from scrapy_webextract.training.samples import Sample, rendered
 from scrapy_webextract.training.stages import in_parallel, model_file
 
 PARTS = ("layout", "segmentation", "structure", "prelabels")
+PAPERS = ("journals", "recent", "sealed")
 SURE = 0.9
 
 
-def predict(examples: list[Example], changes: tuple[str, ...], work: Path) -> list[tuple[Sample, Article]]:
+def predict(
+    examples: list[Example], changes: tuple[str, ...], work: Path, **options: str
+) -> list[tuple[Sample, Article]]:
     def read(number: int) -> tuple[Sample, Article]:
         sample = Sample(examples[number], changes).planned()
         model = load_model(model_file(work / "models", sample.fold))
-        return sample, analyse_evidence(sample.evidence(), Options(), model).article
+        return sample, analyse_evidence(sample.evidence(), Options(**options), model).article
 
     return list(in_parallel(read, range(len(examples)), " ".join(changes)))
 
@@ -40,6 +43,12 @@ def export(name: str, examples: list[Example], changes: tuple[str, ...], work: P
     lines = (json.dumps({"id": sample.expected["id"], **asdict(article)}) + "\n" for sample, article in results)
     (work / "items" / f"{'+'.join((name, *changes))}.jsonl").write_text("".join(lines))
     return results
+
+
+def write_markdown(examples: list[Example], work: Path) -> None:
+    results = predict(examples, (), work, body_format="markdown")
+    lines = (json.dumps({"id": sample.expected["id"], "markdown": article.body}) + "\n" for sample, article in results)
+    (work / "items" / "journals-markdown.jsonl").write_text("".join(lines))
 
 
 def report_confidence(name: str, results: list[tuple[Sample, Article]]) -> None:
@@ -55,6 +64,18 @@ def report_confidence(name: str, results: list[tuple[Sample, Article]]) -> None:
         for field, pairs in judged.items()
     )
     print(f"{name}: right of the sure / sure of the right:", *cells)
+
+
+def report_doubts(name: str, results: list[tuple[Sample, Article]]) -> None:
+    articles = [(sample.expected, article) for sample, article in results if sample.is_article]
+    undoubted = [
+        all(is_right(field, getattr(article, field), expected) for field in MAIN_FIELDS[:4] if field in expected)
+        for expected, article in articles
+        if article.status == "ok" and not article.doubts
+    ]
+    print(
+        f"{name}: without doubts {len(undoubted) / len(articles):.2f}, whole record right of those {mean(undoubted):.3f}"
+    )
 
 
 def report_empty_fields(examples: list[Example], work: Path) -> None:
@@ -84,6 +105,11 @@ def main() -> None:
             export(name, examples, ("bare",), work)
             everything += results
         report_confidence("all sets", everything)
+        papers = [result for result in everything if result[0].expected["set"] in PAPERS]
+        for name in PAPERS:
+            report_doubts(name, [result for result in papers if result[0].expected["set"] == name])
+        report_doubts("all papers", papers)
+        write_markdown(sets["journals"], work)
         export("journals-rendered", with_layout["journals"], (), work)
     if arguments.only in (None, "parts"):
         for part in PARTS:

@@ -27,7 +27,10 @@ def read_date(reading: Reading, article: Article) -> None:
     best = reading.take("date", ranked, _LEAST_OF_A_PAPER if reading.is_paper else _LEAST)
     if best is None:
         return
-    article.date = _finest(_in_own_day(best, ranked), ranked)
+    value = _in_own_day(best, ranked)
+    article.date = _finest(
+        _unpadded(value, ranked) if reading.is_paper and "date" not in reading.taught else value, ranked
+    )
     credible = [one.value for one in ranked if _is_credible(one)]
     online = next((one.value for one in credible if one.kind == "online" or one.cues & _ONLINE), None)
     in_issue = [one.value for one in credible if _dates_the_issue(one, bool(online)) and one.value != online]
@@ -90,6 +93,15 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
     for one in candidates:
         one.features |= of_value[one.value.value]
     return candidates
+
+
+def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:
+    """Systems fill in the first day and month. What the page shows says whether they did."""
+    shown = {one.value.value for one in ranked if one.positions and "attribute" not in one.features}
+    if not value.endswith("-01") or value in shown:
+        return value
+    month, year = value[:7], value[:4]
+    return month if month in shown else year if month.endswith("-01") else value
 
 
 def _finest(value: str, ranked: list[Candidate[Mention]]) -> str:
