@@ -38,6 +38,8 @@ _VIETNAMESE_BEFORE: Final = LazyPattern(r"(?i)(?:(?<!\d)(\d\d?) )?th(?:áng|g) (
 _RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD}\.?)?|{_WORD}\.?(?: {_DAY})?){_TO}$")
 _WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
 _IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|[./]\w")
+_DASH_AFTER_NUMBER: Final = LazyPattern(r"(?<![A-Z])[-–]$")  # and not after a meeting's initials
+_NEXT_YEAR: Final = LazyPattern(r"[-–/](\d{4}|\d\d)(?![\d./-]\d|\d)")
 _COMPACT: Final = LazyPattern(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:$|T|\d{4,6}$)")
 _LETTERS: Final = re.compile(r"[^\W\d]{2}")
 _NEAR: Final = 14  # characters from the name of a month to its year
@@ -114,11 +116,13 @@ class DateReader:
             return found
         if after and _is_month(after, text) and (value := iso(year, int(after[2]))):
             return Found(value, start, after.end())
-        if before and before[4] != "-" and len(before[3]) == 2 and (value := iso(year, int(before[3]))):
+        if before and _is_month_before(before, text, end) and (value := iso(year, int(before[3]))):
             return Found(value, before.start(3), end)
         if (word := _WORD_BEFORE().search(text, left, start)) and word[1].lower() in words("dates", "seasons"):
             return _found(iso(year), word.start(), end)
-        is_in_range = text[start - 1 : start] in ("-", "–") or _IN_A_NUMBER().match(text, end)
+        if (span := _NEXT_YEAR().match(text, end)) and str(year + 1).endswith(span[1]):  # a volume of two years
+            return _found(iso(year), start, span.end())
+        is_in_range = _DASH_AFTER_NUMBER().search(text, max(start - 2, 0), start) or _IN_A_NUMBER().match(text, end)
         return None if is_in_range else _found(iso(year), start, end)
 
     def _numeric(self, year: int, first: int, second: int, mark: str, start: int, end: int) -> Found | None:
@@ -191,9 +195,18 @@ def _follows_numbering(text: str, start: int) -> bool:
     return any(before in listed or before.rstrip(".") in listed for listed in labels)
 
 
+def _is_month_before(before: re.Match[str], text: str, end: int) -> bool:
+    """ "6-2025" is a month only where it is all that the text says: elsewhere it is part of a number or a range."""
+    return (before[4] != "-" and len(before[3]) == 2) or (
+        before[4] == "-" and before.start(3) == 0 and end == len(text)
+    )
+
+
 def _is_month(after: re.Match[str], text: str) -> bool:
     """Whether the number after a year is its month, and not a volume or a decimal."""
-    ends_text = len(text) - after.end() < _WINDOW and not text[after.end() :].strip()
+    if text[after.end() : after.end() + 2].lstrip().startswith(("期", "号", "호")):  # an issue's number
+        return False
+    ends_text = len(text) - after.end() < _WINDOW and not text[after.end() :].strip(" )）")
     return after[1] in "年년" or ends_text or (after[1] != "." and len(after[2]) == 2)
 
 
