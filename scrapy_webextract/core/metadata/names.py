@@ -130,7 +130,7 @@ SCHEMA_KEYS: Final = {
 BIBTEX_KEYS: Final = {
     "title": "title", "author": "author", "date": "date year", "journal": "journal journaltitle", "book": "booktitle",
     "volume": "volume", "issue": "number", "pages": "pages", "doi": "doi url", "issn": "issn", "isbn": "isbn",
-    "publisher": "publisher", "institution": "school institution", "type": "@",
+    "publisher": "publisher", "institution": "school institution", "type": "@", "preprint": "eprint",
 }  # fmt: skip
 COINS_KEYS: Final = {
     "title": "rft.atitle rft.btitle rft.title", "author": "rft.au rft.creator", "date": "rft.date",

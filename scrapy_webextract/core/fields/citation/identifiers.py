@@ -23,7 +23,7 @@ _MOST_LINES: Final = 60
 def read_doi(reading: Reading, article: Article) -> None:
     """Call it after the type is read."""
     article.doi = reading.take_claim("doi", find_doi)
-    is_scholarly = reading.is_paper or article.type not in (None, "web-article")
+    is_scholarly = article.type != "web-article"
     if not article.doi and (is_scholarly or doi_in_address(article.url)):
         article.doi = reading.from_page("doi", _shown_doi(reading, article))
     if not article.doi and is_scholarly and not reading.evidence.metadata.scholarly_tags:

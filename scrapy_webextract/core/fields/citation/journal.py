@@ -12,6 +12,7 @@ from scrapy_webextract.core.features.lexicon import NAME, ORDINARY
 from scrapy_webextract.core.fields.citation.locator import YEAR, read_locator
 from scrapy_webextract.core.fields.citation.mentions import ACRONYM_AND_YEAR, LONGEST_NAME, as_name, find_mentions
 from scrapy_webextract.core.fields.citation.numbers import claimed_numbers, locator_of
+from scrapy_webextract.core.fields.citation.scholarly import is_scholarly
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page.model import HEADING
 from scrapy_webextract.core.text import squeezed, tokens
@@ -31,7 +32,7 @@ _PLACE_AND_DATES: Final = re.compile(rf"(?:, [^,]{{2,40}}){{2,6}}(?<={YEAR})$")
 def read_journal(reading: Reading, article: Article) -> None:
     if "journal" not in reading.taught:
         article.journal = _claimed_name(reading)
-    if not article.journal and (reading.is_paper or "journal" in reading.taught):
+    if not article.journal and (is_scholarly(reading) or "journal" in reading.taught):
         ranked = reading.ranked("journal", journal_candidates)
         cited = [one for one in ranked if _is_cited_with_volume(one)]
         article.journal = reading.take("journal", ranked, _LEAST) or reading.take("journal", cited, _LEAST_IF_CITED)

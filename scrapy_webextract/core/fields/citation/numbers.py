@@ -15,6 +15,7 @@ from scrapy_webextract.core.fields.citation.locator import (
     read_locator,
     western_digits,
 )
+from scrapy_webextract.core.fields.citation.scholarly import is_scholarly
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.surroundings import DIGIT, Line
 from scrapy_webextract.core.text import tokens
@@ -39,7 +40,7 @@ def read_numbers(reading: Reading, article: Article) -> None:
             value = reading.take(part, reading.taught[part], _LEAST)
         elif part in claimed:
             value = _take_claimed(reading, part, claimed[part])
-        elif reading.is_paper and not (is_complete and part == "issue"):
+        elif is_scholarly(reading) and not (is_complete and part == "issue"):
             value = _take_shown(reading, part)
         else:
             value = None
