@@ -57,9 +57,8 @@ def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
             entries[word] = _entry(is_name, anyhow, in_lower_case)
     for word, leaning in _leanings(counts, "wording").items():
         entries[word] = entries.get(word, 0) | leaning << lexicon.TOWARDS_BODY
-    entries = dict(
-        sorted(entries.items(), key=lambda item: -(item[1] >> lexicon.SPREAD & 15))
-    )  # common words lie together
+    # Common words are looked up faster if they lie together in memory.
+    entries = dict(sorted(entries.items(), key=lambda item: -(item[1] >> lexicon.SPREAD & 15)))
     return Lexicon(entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame")})
 
 

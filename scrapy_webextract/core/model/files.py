@@ -59,7 +59,8 @@ class Model:
         arrays = {f"{name}/{array}": getattr(trees, array) for name, trees in self.trees.items() for array in ARRAYS}
         arrays |= {f"{name}/columns": trees.columns.astype(np.int16) for name, trees in self.trees.items()}
         arrays |= {"weights": self.crf.weights, "transitions": self.crf.transitions}
-        write_archive(path, manifest, arrays | {"entries": np.array(list(self.lexicon.entries.values()), np.int32)})
+        arrays["entries"] = np.array(list(self.lexicon.entries.values()), np.int32)
+        write_archive(path, manifest, arrays, zipfile.ZIP_STORED)  # which loads faster
 
 
 @lru_cache(maxsize=8)
@@ -76,14 +77,14 @@ def load_model(file: Path = SHIPPED) -> Model:
         return Model(Lexicon(entries, manifest["leanings"]), crf, trees, manifest["block features"])
 
 
-def write_archive(path: Path, manifest: dict[str, Any], arrays: dict[str, Column]) -> None:
+def write_archive(path: Path, manifest: dict[str, Any], arrays: dict[str, Column], compression: int) -> None:
     members = {"manifest.json": json.dumps(manifest, ensure_ascii=False).encode(errors="replace")}
     for name, array in arrays.items():
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
         members[f"{name}.npy"] = buffer.getvalue()
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in members.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), data, compression)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
@@ -41,7 +41,8 @@ def save_lessons(lessons: list[Lesson], path: Path) -> None:
     """An earlier model at that path survives a full disk."""
     unfinished = path.with_name(f".{path.name}.unfinished")
     try:
-        write_archive(unfinished, {"version": _VERSION, "lessons": [_written(lesson) for lesson in lessons]}, {})
+        manifest = {"version": _VERSION, "lessons": [_written(lesson) for lesson in lessons]}
+        write_archive(unfinished, manifest, {}, ZIP_DEFLATED)
         unfinished.replace(path)
     except OSError as error:
         raise ModelError(f"The model {path} cannot be written: {error.strerror or error}") from error

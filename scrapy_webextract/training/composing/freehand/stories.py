@@ -12,7 +12,7 @@ def story(hand: Hand) -> tuple[str, Expected]:
     paragraphs = (text.paragraphs or [text.abstract or text.title])[: hand.choose(1, 2, 3, 3, 4, 6, 12, 40)]
     if hand.perhaps(0.015):  # as long as a book's chapter
         paragraphs = [one for _ in range(40) for one in hand.text().paragraphs if len(one) > 80][:600] or paragraphs
-    authors = hand.people(hand.choose(0, 1, 1, 1, 1, 2, 2, 3))
+    authors = hand.people(hand.choose(0, 0, 1, 1, 1, 1, 1, 2, 2, 3))
     has_date = hand.perhaps(0.85)
     is_credited_in_text = hand.is_chinese and authors and hand.perhaps(0.4)
     if is_credited_in_text:
