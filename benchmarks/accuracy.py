@@ -73,9 +73,7 @@ def report_doubts(name: str, results: list[tuple[Sample, Article]]) -> None:
         for expected, article in articles
         if article.status == "ok" and not article.doubts
     ]
-    print(
-        f"{name}: without doubts {len(undoubted) / len(articles):.2f}, whole record right of those {mean(undoubted):.3f}"
-    )
+    print(f"{name}: without doubts {len(undoubted) / len(articles):.2f}, record right of those {mean(undoubted):.3f}")
 
 
 def report_empty_fields(examples: list[Example], work: Path) -> None:

@@ -15,7 +15,8 @@ FOOT = "<div class=foot>© 2026 · <a href=/privacy>Privacy</a> · Last updated 
 
 def bibtex(kind, **fields):
     lines = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items())
-    return f"@{kind}{{quill,\n  author = {{Quill, Ada and Verhoef, Tomas and Lin, Mei}},\n  title = {{{TITLE}}},\n{lines}\n}}"
+    authors = "Quill, Ada and Verhoef, Tomas and Lin, Mei"
+    return f"@{kind}{{quill,\n  author = {{{authors}}},\n  title = {{{TITLE}}},\n{lines}\n}}"
 
 
 def rows(**values):
@@ -30,10 +31,11 @@ def rows(**values):
 PAGES = {
     "open access proceedings": (
         f"""<div id=header><a href=/>ICDE 2019 open access</a><div>These ICDE 2019 papers are the Open Access versions,
-        provided by the Dune Foundation. Except for the watermark, they are identical to the accepted versions; the final
-        published version of the proceedings is available from the publisher.</div></div><dl><dd>
-        <div id=papertitle>{TITLE}</div><div id=authors><br><b><i>Ada Quill, Tomas Verhoef, Mei Lin</i></b>; Proceedings of
-        the International Conference on Dune Ecology (ICDE), 2019, pp. 101-110</div><font size=5><br><b>Abstract</b></font>
+        provided by the Dune Foundation. Except for the watermark, they are identical to the accepted versions;
+        the final published version of the proceedings is available from the publisher.</div></div><dl><dd>
+        <div id=papertitle>{TITLE}</div><div id=authors><br><b><i>Ada Quill, Tomas Verhoef, Mei Lin</i></b>;
+        Proceedings of the International Conference on Dune Ecology (ICDE), 2019, pp. 101-110</div>
+        <font size=5><br><b>Abstract</b></font>
         <br><br><div id=abstract>{ABSTRACT}</div><font size=5><br><b>Related Material</b></font><br><br></dd>
         <dd>[<a href=p.pdf>pdf</a>] <div class=bibref>{
             bibtex("InProceedings", booktitle="Proceedings of the International Conference on Dune Ecology (ICDE)",
@@ -41,7 +43,8 @@ PAGES = {
         "2019-10", "conference-paper",
     ),
     "a year in the series' name": (
-        f"""<nav><a href=/>Dune Proceedings</a></nav><div class=col><h4>{TITLE}</h4><p>Part of <a href=/paper/2020>Advances
+        f"""<nav><a href=/>Dune Proceedings</a></nav><div class=col><h4>{TITLE}</h4><p>Part of
+        <a href=/paper/2020>Advances
         in Coastal Restoration Systems 33 (CoRS 2020)</a></p><div><a href=b.bib>Bibtex</a> <a href=p.pdf>Paper</a></div>
         <h4>Authors</h4><p><i>Ada Quill, Tomas Verhoef, Mei Lin</i></p><h4>Abstract</h4><p>{ABSTRACT}</p></div>""",
         "2020", "conference-paper",
@@ -63,7 +66,8 @@ PAGES = {
         {"".join(f"<div class=author><span>{name}</span>, Quay University</div>" for name in AUTHORS)}
         <h5>Abstract</h5><p>{ABSTRACT}</p><h5>Metadata</h5><dl><dt>Available format(s)<dd><a href=1.pdf>PDF</a>
         <dt>Publication info<dd>Preprint.<dt>Keywords<dd>dunes, seeds<dt>History<dd>2022-03-09: revised
-        <dd>2021-02-01: received</dl><h5>BibTeX</h5><pre>{bibtex("misc", howpublished="Ecology ePrint Archive", year="2021")}</pre>""",
+        <dd>2021-02-01: received</dl><h5>BibTeX</h5>
+        <pre>{bibtex("misc", howpublished="Ecology ePrint Archive", year="2021")}</pre>""",
         "2021", "preprint",
     ),
     "a working paper": (
@@ -77,7 +81,8 @@ PAGES = {
         f"""<h1>Quay University Repository</h1>{MENU}<p>Please use this identifier to cite or link to this item:
         <code>http://hdl.example/123/456</code></p>""" + rows(
             Title=TITLE, Authors="Quill, Ada<br>Verhoef, Tomas<br>Lin, Mei", Advisor="Marsh, Hilda", Issue_Date="2014",
-            Publisher="Quay University", Abstract=ABSTRACT, Type="Technical Report", Date_Accessioned="2016-05-04T10:00:00Z",
+            Publisher="Quay University", Abstract=ABSTRACT, Type="Technical Report",
+            Date_Accessioned="2016-05-04T10:00:00Z",
         ),
         "2014", "report",
     ),
@@ -97,8 +102,9 @@ PAGES = {
         "2016", "conference-paper",
     ),
     "a data set": (
-        f"""{MENU}<section><span>Published March 4, 2021 | Version v2</span> <span>Dataset</span> <span>Open</span></section>
-        <h1>{TITLE}</h1><ul class=creators><li>Quill, Ada<sup>1</sup><li>Verhoef, Tomas<sup>1</sup><li>Lin, Mei<sup>2</sup></ul>
+        f"""{MENU}<section><span>Published March 4, 2021 | Version v2</span> <span>Dataset</span>
+        <span>Open</span></section><h1>{TITLE}</h1>
+        <ul class=creators><li>Quill, Ada<sup>1</sup><li>Verhoef, Tomas<sup>1</sup><li>Lin, Mei<sup>2</sup></ul>
         <section><h2>Description</h2><p>{ABSTRACT}</p></section><h2>Files</h2><p>cores.csv (2.1 MB)</p>
         <aside><h3>Details</h3><dl><dt>DOI<dd>10.5555/data.4581<dt>Resource type<dd>Dataset</dl>
         <h3>Technical metadata</h3><p>Created March 5, 2021</p><p>Modified July 19, 2024</p></aside>""",
@@ -132,7 +138,7 @@ def entries(form):
     "content",
     [
         "<h1>Vol. 4 No. 1 (2017)</h1><p>Published: 2017-03-01</p>"
-        + entries('<div><h3><a href="/{n}">{title}</a></h3><div>Ada Quill, Mei Lin</div><div>{first}-{last}</div></div>'),
+        + entries('<div><h3><a href="/{n}">{title}</a></h3><div>Ada Quill, Mei Lin</div>{first}-{last}</div>'),
         "<h1>9th European Symposium on Coastal Sediments</h1><h2>Accepted papers</h2>"
         + entries('<p><a href="/{n}">{title}</a><br><i>Tomas Verhoef, Mei Lin</i> [<a href="/{n}.pdf">pdf</a>]</p>'),
         f"<h1>Journal of Dune Research</h1><p>The journal publishes peer-reviewed research. {PARAGRAPHS[0]}</p>"

@@ -15,7 +15,8 @@ Names = list[Candidate[str]]
 Lists = dict[tuple[str, ...], Candidate[list[str]]]  # by the keys of their names
 
 _SHAPES: Final = (
-    "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site", "masthead", "named", "ordinary",
+    "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
+    "masthead", "named", "ordinary",
 )  # fmt: skip
 _HARDLY: Final = 0.03
 _POSSIBLE: Final = 0.2
