@@ -7,7 +7,7 @@ from typing import Final
 from scrapy_webextract.core.page import Block, Node, Page
 from scrapy_webextract.core.page.model import BUTTON, HEADING, LINK, NAV
 from scrapy_webextract.core.text import squeezed
-from scrapy_webextract.core.text.words import table
+from scrapy_webextract.core.text.words import squeezed_words, table
 
 PAIR_LABELS: Final = {name: 1 << position for position, name in enumerate(table("labels"))}
 _LONGEST_LABEL: Final = 40  # characters
@@ -133,8 +133,8 @@ def _widest_without(node: Node, index: int) -> Node:
 @cache
 def _labels_by_text() -> dict[str, int]:
     known: dict[str, int] = {}
-    for name, labels in table("labels").items():
-        for label in map(squeezed, labels):
-            known[label] = known.get(label, 0) | PAIR_LABELS[name]
+    for name, bit in PAIR_LABELS.items():
+        for label in squeezed_words("labels", name):
+            known[label] = known.get(label, 0) | bit
     known.pop("", 0)
     return known
