@@ -14,18 +14,20 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from scrapy_webextract import Article, extract
+from scrapy_webextract import Article
+from scrapy_webextract.core.extraction import analyse_evidence
 from scrapy_webextract.core.metadata import Metadata, clean
+from scrapy_webextract.core.model.files import load_model
+from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import build_page
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import DateReader
 from scrapy_webextract.core.text.identifiers import find_issns
 from scrapy_webextract.core.text.names import same_person
 from scrapy_webextract.training.examples import Expected, read_set
+from scrapy_webextract.training.stages import model_file
+from scrapy_webextract.training.variations import varied
 
-MACHINE_READABLE = re.compile(
-    r"""<meta\b(?:[^>"']|"[^"]*"|'[^']*')*>|<script\b.*?</script\s*>|<title\b.*?</title\s*>""", re.I | re.S
-)
 TAGS = {
     "doi": "citation_doi", "journal": "citation_journal_title", "volume": "citation_volume",
     "issue": "citation_issue", "pages": "citation_firstpage", "issn": "citation_issn",
@@ -34,8 +36,6 @@ TAGS = {
     "issue_date": "citation_cover_date citation_publication_date citation_date",
 }  # fmt: skip
 FILLERS = {"the", "and", "of", "ltd", "inc", "llc", "gmbh", "limited"}
-# Rules are written from the misses of the first group alone, so the second shows how they do on unseen sites.
-GROUPS = {"other folds": (0, 1, 2, 4), "fold 3": (3,)}
 
 
 def word_set(*texts: str) -> set[str]:
@@ -101,36 +101,30 @@ def bare_articles(corpus: Path, models: Path) -> Iterator[tuple[Expected, Articl
     """Each article as the model that never saw its site reads it from the bare page, and the tags that were removed."""
     for example in read_set(corpus):
         if (row := example.expected)["kind"] == "article":
-            document, model = example.document(), str(models / f"without-fold-{row['fold']}.model")
-            article = extract(MACHINE_READABLE.sub("", document.html), row["url"], assume_article=True, model=model)
-            yield row, article, Metadata(build_page(document))
+            model = load_model(model_file(models, row["fold"]))
+            article = analyse_evidence(varied(example, ("bare",), set()), Options(assume_article=True), model).article
+            yield row, article, Metadata(build_page(example.document()))
 
 
 def print_scores(articles: Iterable[tuple[Expected, Article, Metadata]], misses: list[str]) -> None:
-    counts: Counter[tuple[str, str, str]] = Counter()
+    counts: Counter[tuple[str, str]] = Counter()
     for row, article, tags in articles:
-        group = next(name for name, folds in GROUPS.items() if row["fold"] in folds)
         for field, got, wanted in comparisons(article, tags):
             right = bool(got) and is_right(field, got, wanted, row["url"])
-            counts.update(
-                {(field, group, "tagged"): 1, (field, group, "given"): bool(got), (field, group, "right"): right}
-            )
-            if not right and field in misses and group == "other folds":
+            counts.update({(field, "tagged"): 1, (field, "given"): bool(got), (field, "right"): right})
+            if not right and field in misses:
                 print(f"{field} {row['id']}: got {got!r:.100}, want {wanted!r:.100}")
-    print(f"{'':13}", *(f"{group + ': precision':>21} recall     of" for group in GROUPS))
+    print(f"{'':13} precision recall   tags")
     for field in (*TAGS, "family", "affiliations", "orcid"):
-        print(f"{field:13}", end="")
-        for group in GROUPS:
-            tagged, given, right = (counts[field, group, kind] for kind in ("tagged", "given", "right"))
-            print(f" {right / (given or 1):21.2f} {right / (tagged or 1):6.2f} {tagged:6}", end="")
-        print()
+        tagged, given, right = (counts[field, kind] for kind in ("tagged", "given", "right"))
+        print(f"{field:13} {right / (given or 1):9.2f} {right / (tagged or 1):6.2f} {tagged:6}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a set's folder, with gold.jsonl and pages/")
     parser.add_argument("--models", type=Path, required=True, help="the folder of out-of-fold models")
-    parser.add_argument("--misses", nargs="+", default=[], metavar="FIELD", help="list the misses outside fold 3")
+    parser.add_argument("--misses", nargs="+", default=[], metavar="FIELD", help="list these fields' misses")
     arguments = parser.parse_args()
     print_scores(bare_articles(arguments.corpus, arguments.models), arguments.misses)
 

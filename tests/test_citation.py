@@ -309,3 +309,75 @@ def test_three_thousand_authors():
     byline = ", ".join(f"{name}<sup>{1 + number % 2}</sup>" for number, name in enumerate(names))
     article = cited(f"<sup>1</sup>{NORTH}<br><sup>2</sup>{PORT}", byline=byline, authors=names)
     assert details(article, "affiliations") == [[NORTH], [PORT]] * 1500
+
+
+def test_keywords_hold_no_source_markup():
+    assert cited(head=tags(keywords=r"$\Lambda$CDM; tides")).keywords == ["ΛCDM", "tides"]
+
+
+def test_an_articles_place_in_its_issue_gives_way_to_its_page():
+    head, url = tags(journal_title="Tideland Law Journal", volume=100, issue=4, firstpage=9), "https://law.example/4/9"
+    assert cited("<h4>Citation</h4><p>100 Tideland L. J. 1673 (2021)</p>", head=head, url=url).pages == "1673"
+    assert cited(head=head, url=url).pages == "9"
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [("<h5>The 4th Tidal Flats Conference</h5>", "The 4th Tidal Flats Conference"), ("", "4th Tidal Flats Conference")],
+)
+def test_a_meetings_name_is_without_its_place_and_dates(line, name):
+    booktitle = "4th Tidal Flats Conference, Port Ansel, UK, May 20-24, 2021"
+    entry = f"<pre>@inproceedings{{key,\n title = {{{TITLE}}},\n booktitle = {{{booktitle}}}\n}}</pre>"
+    article = cited(line, below=entry)
+    assert (article.type, article.journal) == ("conference-paper", name)
+
+
+def test_a_doi_behind_a_button():
+    buttons = '<p><a href="/code">Code</a> <a href="/d">Dataset</a> <a href="https://doi.org/10.5555/own">DOI</a></p>'
+    assert cited(below="<p>More</p>" * 20 + buttons).doi == "10.5555/own"
+
+
+def rows(**values):
+    cells = "".join(f"<tr><th>{label}</th><td>:</td><td>{value}</td></tr>" for label, value in values.items())
+    return f"<table>{cells}</table>"
+
+
+def test_numbers_in_rows_with_a_colon_cell():
+    article = cited(rows(Journal="Journal of Tides", Volume=12, Issue=3, Pages="201-214"))
+    assert place(article) == ("Journal of Tides", "12", "3", "201-214")
+
+
+MEETING_MENU = '<nav><a href="/k">Keynotes</a> <a href="/a">Accepted Papers</a> <a href="/v">Venue</a></nav>'
+
+
+@pytest.mark.parametrize(
+    ("parts", "kind"),
+    [
+        ({}, "journal-article"),
+        ({"head": tags(journal_title="Proceedings of the Tidal Society", volume=12, issue=3)}, "journal-article"),
+        ({"head": tags(journal_title="Tides", article_type="Report")}, "journal-article"),
+        ({"line": "Journal of Tides, Vol. 12, No. 3", "above": "<p>Symposium</p>"}, "journal-article"),
+        ({"head": tags(journal_title="Proceedings of the Conference on Tides", volume=2, issue=1)}, "conference-paper"),
+        ({"head": tags(inbook_title="Tides", conference_title="Workshop on Tides")}, "conference-paper"),
+        ({"head": f"<title>{TITLE} | ICTF 2021</title>"}, "conference-paper"),
+        ({"url": "https://tides2021.example/17.html"}, "conference-paper"),
+        ({"above": MEETING_MENU}, "conference-paper"),
+        ({"head": tags(journal_title="tideRxiv")}, "preprint"),
+        ({"url": "https://eprint.tides.example/2021/17"}, "preprint"),
+        ({"url": "https://eprints.tides.example/id/eprint/17"}, "journal-article"),
+        ({"head": tags(inbook_title="The Book of Mud")}, "chapter"),
+        ({"line": "ISBN 978-0-00-000000-2"}, "book"),
+        ({"line": "<p>ISBN 978-0-00-000000-2</p>" + rows(Type="Doctoral thesis")}, "thesis"),
+        ({"abstract": ABSTRACT.replace("We followed", "This dissertation followed")}, "thesis"),
+        ({"above": "<p>Working Paper No. 317</p>"}, "report"),
+        ({"head": json_ld(**{"@type": "Dataset", "name": TITLE})}, "dataset"),
+    ],
+)
+def test_the_kind_of_work(parts, kind):
+    assert cited(**parts).type == kind
+
+
+@pytest.mark.parametrize("kind", ["Thesis", "Report", "Dataset", "Book", "Preprint"])
+def test_a_work_that_is_part_of_nothing_has_no_journal(kind):
+    article = cited("Journal of Tides, Vol. 12, No. 3, pp. 201-214", head=f'<meta name="DC.type" content="{kind}">')
+    assert (article.type, *place(article)) == (kind.lower(), None, None, None, None)

@@ -47,6 +47,7 @@ def test_styles_of_citation(line):
         ("Proc. Tides 2019, 123-127, doi: 10.5555/t.2019-12", (None, None, "123-127")),
         ("Volume 134 (2024-2025)", ("134", None, None)),
         ("Vol. 3, Number of pages: 12", ("3", None, None)),
+        ("Chapter 5, pp. 87–112", (None, None, "87-112")),
         ("Vol. 3, ISSN: 2049-3630", ("3", None, None)),
     ],
 )

@@ -124,11 +124,9 @@ def test_short_fields_hold_no_source_markup():
     article = paper(
         title=r"The $\alpha$-decay of \(^{238}\mathrm{U}\)",
         abstract=rf"Rates of $10^{{-3}} \pm 5\%$ follow {PREAMBLE}, at $5 a run.",
-        keywords=[r"$\Lambda$CDM"],
     )
     assert article.title == "The α-decay of ²³⁸U"
     assert article.abstract == "Rates of 10⁻³ ± 5% follow x², at $5 a run."
-    assert article.keywords == ["ΛCDM"]
 
 
 PREFIXED = MATHML.replace("<", "<mml:").replace("<mml:/", "</mml:")

@@ -11,7 +11,9 @@ from scrapy_webextract.core.text import plain, squeezed
 Record = dict[str, list[Any]]
 
 _ENTRY: Final = re.compile(r"@([A-Za-z]{4,15}) ?\{")
+# name = {value}, name = "value" or name = 12, up to the comma or the end of the entry.
 _FIELD: Final = re.compile(r'\b([A-Za-z]{3,12})\s{0,20}=\s{0,20}([{"][^=]{0,3000}?[}"]|\w{1,12})\s{0,9}(?:,|\}\s*$)')
+# An accent's command and its letter, as in \'e and \c{c}.
 _ACCENT: Final = re.compile(r"""\\([`'^~"=.]|[cvuHk](?=[ {]))\s?\{?\\?([A-Za-z])\}?""")
 _COMBINING: Final = {
     "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306", ".": "\u0307",

@@ -16,6 +16,7 @@ _LONGEST_KEYWORD = 100
 _MOST_KEYWORDS = 60
 _LONGEST_LIST = 2000
 _OPENING = 3000  # characters of the body that can bear out keywords
+# Semicolons and bullets; then commas outside numbers and brackets; then full stops.
 _STRONGEST, *_WEAKER = map(re.compile, (r"[;；·•|\n\t]| [/–—] ", r"[,，、،](?!\d)(?![^()]{0,60}\))", r"\. (?=[^\W\d])"))
 
 

@@ -88,7 +88,8 @@ def read_locator(line: str) -> Locator | None:
     if "volume" in locator.parts:
         _add_issue_in_brackets(line, locator)
     elif locator.parts and (found := _pattern(_VOLUME_BEFORE_LABEL).search(line, 0, locator.start)):
-        locator.add(found, found.start())
+        if not _numbers_another_thing(line, found.start()):
+            locator.add(found, found.start())
     elif _MAY_BE_UNLABELLED.search(line):
         _add_unlabelled(line, locator)
     if "pages" not in locator.parts:
@@ -141,7 +142,7 @@ def _add_unlabelled(line: str, locator: Locator) -> None:
             continue
         start = found.start("volume") if "volume" in found.re.groupindex else found.start()
         is_taken = locator.start <= start < locator.end
-        if not is_taken and not _is_in_a_date(line, start):
+        if not (is_taken or _is_in_a_date(line, start) or _numbers_another_thing(line, start)):
             locator.add(found, start)
             if re.fullmatch(YEAR, locator.parts.get("volume", "")) and not locator.name:  # "2019(4)": no volumes
                 del locator.parts["volume"]
@@ -162,14 +163,21 @@ def _is_in_a_date(line: str, position: int) -> bool:
     return any(date.start <= position < date.end and date.value.count("-") == 2 for date in dates)
 
 
+def _numbers_another_thing(line: str, position: int) -> bool:
+    """As in "Chapter 5" and "grant no. 12"."""
+    return _word_before(line, position) in words("citation", "other_numbers")
+
+
+def _word_before(line: str, position: int) -> str:
+    return line[:position].rstrip().rpartition(" ")[2].lower()
+
+
 def _is_no_issue(found: re.Match[str], line: str) -> bool:
-    """As in "grant no. 12" and "Published in issue 20 August 2024"."""
+    """A day is none either, as in "Published in issue 20 August 2024"."""
     if found.lastgroup != "issue":
         return False
-    before = line[: found.start()].lower().rstrip().rpartition(" ")[2]
-    return before in words("citation", "other_numbers") or (
-        before == "in" and _is_in_a_date(line, found.start("issue"))
-    )
+    is_day = _word_before(line, found.start()) == "in" and _is_in_a_date(line, found.start("issue"))
+    return is_day or _numbers_another_thing(line, found.start())
 
 
 def _is_a_count(found: re.Match[str], line: str) -> bool:

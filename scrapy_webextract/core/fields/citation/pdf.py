@@ -11,6 +11,8 @@ from scrapy_webextract.core.page import Block, Node, Page
 _BETWEEN_IDENTIFIERS = re.compile(r"[/?&=#]|\.(?=[a-z]+(?:$|[.?]))")
 _MOST_LINKS = 40
 _TOO_LITTLE, _SURE = 2.0, 7.0  # scores
+_BEFORE, _AFTER = 30, 60  # blocks around the title and the byline
+_BUTTON, _LABEL, _LINE = 30, 80, 200  # characters
 
 
 def read_pdf_url(reading: Reading, article: Article) -> None:
@@ -42,7 +44,8 @@ def _linked(around: Surroundings, doi: str | None) -> str | None:
     says_pdf, last_index = False, -1
     for node, index in around.page.links:
         if index != last_index and index < len(around.blocks):
-            says_pdf, last_index = len(text := around.blocks[index].text) < 200 and "pdf" in text.lower(), index
+            text = around.blocks[index].text
+            says_pdf, last_index = len(text) < _LINE and "pdf" in text.lower(), index
         if (href := node.get("href")) and (says_pdf or "pdf" in href or "PDF" in href):
             score = _score(node, index, around, identifiers)
             if score > best_score and (url := absolute(around.page, href)) and url != around.page.url:
@@ -55,7 +58,7 @@ def _linked(around: Surroundings, doi: str | None) -> str | None:
 def _score(link: Node, index: int, around: Surroundings, identifiers: list[str]) -> float:
     href = link.get("href").lower()
     if link.tag == "link":
-        return 10 * (link.get("type") == "application/pdf")
+        return _SURE * (link.get("type") == "application/pdf")
     words = f"{_text_of(link, around.blocks[index : index + 2])} {link.get('title')}".lower()
     words = words.replace(around.title.lower(), "")
     in_words, in_address = "pdf" in words, "pdf" in href
@@ -63,11 +66,11 @@ def _score(link: Node, index: int, around: Surroundings, identifiers: list[str])
         return 0
     is_own = any(name in href for name in identifiers)
     is_cited = index > around.references_start or not all(map(around.is_own, around.blocks[index : index + 1]))
-    if is_cited and not is_own and len(words) > 30:
+    if is_cited and not is_own and len(words) > _BUTTON:
         return 0
-    is_near = index - around.anchor > -30 and index < min(around.head_end + 60, around.references_start)
+    is_near = around.anchor - _BEFORE < index < min(around.head_end + _AFTER, around.references_start)
     is_viewer = "epdf" in href or "+html" in href
-    return 2 * (in_words and len(words) < 80) + in_address + 3 * is_own + is_near - is_viewer / 2
+    return 2 * (in_words and len(words) < _LABEL) + in_address + 3 * is_own + is_near - is_viewer / 2
 
 
 def _text_of(link: Node, blocks: list[Block]) -> str:

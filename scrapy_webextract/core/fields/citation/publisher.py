@@ -13,6 +13,7 @@ _FOOT: Final = 15  # blocks
 _LONGEST: Final = 120  # characters
 _PUBLISHED_BY: Final = re.compile(r"(?:[Pp]ublished by|[Ll]icensee) (?:the )?([A-Z][^|;©]{2,100})")
 _HOLDER: Final = re.compile(rf"{COPYRIGHT}([A-Z][^|;©]{{2,100}})")
+# A full stop, a comma that opens no company form, or the words with which a notice goes on.
 _END_OF_NAME: Final = re.compile(
     r"(?<=\w\w)\.(?: |$)|, (?!Inc|Ltd|LLC|and )"
     r"|,? (?:All [Rr]ights|on behalf|unless|under|in |or |(?:and )?its |for (?=[a-z])|\(|\d{4}|[-–|] )"
