@@ -85,7 +85,8 @@ class Surroundings:
             lines = self._self_citations()
             lines += self._labelled({line.block for line in lines})
             taken = {line.block for line in lines}
-            lines += [Line(v, "claimed") for values in self.evidence.metadata.claims("source").values() for v in values]
+            claimed = [value for values in self.evidence.metadata.claims("source").values() for value in values]
+            lines += [Line(value[:LONGEST_LINE], "claimed") for value in claimed[:_MOST_PAIRS]]
             near = [block for block in self.near() if block not in taken and not self._is_plainly_foreign(block)]
             lines += [Line(parted(block), "near", block) for block in near]
             lines.append(Line(self.page.title[:_NEAR_LINE].replace(self.title, " | "), "title tag"))

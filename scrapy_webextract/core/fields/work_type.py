@@ -4,6 +4,7 @@ from typing import Final
 
 from scrapy_webextract.core.article import Article, WorkType
 from scrapy_webextract.core.features.genre import WORK_TYPES
+from scrapy_webextract.core.fields.citation.journal import read_meeting
 from scrapy_webextract.core.fields.citation.kinds import ARTICLE, BOOK, PREPRINT, REPORT, TALK
 from scrapy_webextract.core.fields.citation.locator import PARTS
 from scrapy_webextract.core.fields.citation.scholarly import is_scholarly
@@ -59,6 +60,8 @@ def read_type(reading: Reading, article: Article) -> None:
     article.type = reading.take("type", reading.rankings["type"], 0)
     if article.type not in _IN_A_WHOLE and not has_journal_tag(reading):
         _drop_the_whole(reading, article)
+    elif article.type == "conference-paper" and not article.journal:
+        read_meeting(reading, article)
 
 
 def _reconciled(votes: Votes, is_in_journal: bool) -> Votes:

@@ -19,7 +19,7 @@ from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.words import CUES, table
 
 _LEAST: Final = 0.2
-_LEAST_IF_CITED: Final = 0.01
+_LEAST_IF_EXPECTED: Final = 0.01
 _WHOLES: Final = ("journal", "book", "meeting")
 _DOUBTFUL: Final = ("says: navigation", "says elsewhere", "names others", "is sentence")
 _MOST_NAMES: Final = 24
@@ -35,7 +35,16 @@ def read_journal(reading: Reading, article: Article) -> None:
     if not article.journal and (is_scholarly(reading) or "journal" in reading.taught):
         ranked = reading.ranked("journal", journal_candidates)
         cited = [one for one in ranked if _is_cited_with_volume(one)]
-        article.journal = reading.take("journal", ranked, _LEAST) or reading.take("journal", cited, _LEAST_IF_CITED)
+        article.journal = reading.take("journal", ranked, _LEAST) or reading.take("journal", cited, _LEAST_IF_EXPECTED)
+
+
+def read_meeting(reading: Reading, article: Article) -> None:
+    """Once a paper is known to be a meeting's, the name of a meeting needs less to speak for it."""
+    ranked = reading.rankings.get("journal", [])
+    named = [
+        one for one in ranked if one.features.get("names: conference-paper") or one.features.get("acronym and year")
+    ]
+    article.journal = reading.take("journal", named, _LEAST_IF_EXPECTED)
 
 
 def journal_candidates(reading: Reading) -> list[Candidate[str]]:

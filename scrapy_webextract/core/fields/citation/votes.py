@@ -25,6 +25,7 @@ _OWN_TAGS: Final = {
     ("book", "citation"): CHAPTER,
     ("preprint", "citation"): PREPRINT,
 }
+_SURE: Final = 0.6  # of a name that outweighs a volume and an issue
 _CLOSE: Final = 12  # blocks from the title and byline
 _FAR: Final = 36
 _TOUCHING: Final = 2
@@ -66,7 +67,8 @@ def of_the_whole(reading: Reading, article: Article) -> Votes:
     is_periodical = _names_periodical(name)
     is_serial = is_numbered or bool(article.volume and has_journal_tag(reading))
     named = 0 if is_periodical else kinds.named([_without_proceedings(name) if is_serial else name])
-    named &= TALK if is_numbered else ~(ARTICLE | BOOK | CHAPTER)
+    is_sure = "journal" not in reading.taken or reading.confidence("journal") > _SURE
+    named &= TALK * is_sure if is_numbered else ~(ARTICLE | BOOK | CHAPTER)
     return {
         "name of the whole": named | kinds.in_address(name.lower()) & PREPRINT,
         "journal tag": ARTICLE * bool(reading.evidence.metadata.claims("journal")),
