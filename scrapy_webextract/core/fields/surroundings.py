@@ -8,7 +8,7 @@ from typing import Final
 from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.genre import CITING
 from scrapy_webextract.core.features.hints import names_of
-from scrapy_webextract.core.features.pairs import PAIR_LABELS
+from scrapy_webextract.core.features.pairs import PAIR_LABELS, Pair
 from scrapy_webextract.core.features.prelabels import ABSTRACT, BODY, BYLINE
 from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.page import Block, Node
@@ -35,7 +35,8 @@ _NAMES_AUTHORS: Final = re.compile(
     rf"{_NAME_AND_INITIALS}(?:, [A-Z][a-z]{{1,20}},? [A-Z]\b| \(\d{{4}}\)\.? [A-Z])|\bet al\b"
 )
 _WITHIN: Final = {"nav": NAV, "aside": ASIDE, "footer": FOOTER, "header": HEADER, "heading": HEADING, "hidden": HIDDEN}
-_CITING_LABELS: Final = ("cite", "journal", "meeting", "volume", "issue", "pages")
+_NUMBER_LABELS: Final = ("volume", "issue", "pages")  # each has one value
+_CITING_LABELS: Final = ("cite", "journal", "meeting", *_NUMBER_LABELS)
 _IN_ADDRESS: Final = re.compile(r"(?<![a-z])(vol(?:ume)?|iss(?:ue)?|n(?:o|umber))[-_/=]?(\d{1,4})(?!\d)", re.I)
 
 
@@ -169,13 +170,10 @@ class Surroundings:
     def _labelled(self, taken: set[Block | None]) -> list[Line]:
         lines = []
         for name in _CITING_LABELS:
-            # A label for a number has one value.
-            pairs = [pair for pair in self.evidence.pairs.under(name) if not pair.number or name in _CITING_LABELS[:3]]
+            pairs = [pair for pair in self.evidence.pairs.under(name) if not pair.number or name not in _NUMBER_LABELS]
             for pair in pairs[:_MOST_PAIRS]:
                 if len(pair.value) < LONGEST_LINE and (pair.block.cells or pair.block not in taken):
-                    lines.append(
-                        Line(parted(pair.block) if pair.value == pair.block.text else pair.value, name, pair.block)
-                    )
+                    lines.append(Line(_parted_value(pair), name, pair.block))
         return lines
 
     def _is_plainly_foreign(self, block: Block) -> bool:
@@ -240,6 +238,14 @@ def parted(block: Block) -> str:
         pieces.append(text)
         last, previous = text[-1:], node
     return plain("".join(pieces))
+
+
+def _parted_value(pair: Pair) -> str:
+    text = pair.block.text
+    if pair.block.cells or not text.endswith(pair.value):
+        return pair.value
+    label, whole = text.removesuffix(pair.value), parted(pair.block)
+    return whole.removeprefix(label).lstrip(" |") if whole.startswith(label) else pair.value
 
 
 def _folded(text: str) -> bytes:
