@@ -381,3 +381,9 @@ def test_the_kind_of_work(parts, kind):
 def test_a_work_that_is_part_of_nothing_has_no_journal(kind):
     article = cited("Journal of Tides, Vol. 12, No. 3, pp. 201-214", head=f'<meta name="DC.type" content="{kind}">')
     assert (article.type, *place(article)) == (kind.lower(), None, None, None, None)
+
+
+def test_a_declared_book_is_one_however_its_page_reads():
+    html = f'<meta property="og:type" content="book"><h1>Ferry Nights</h1><p>By {AUTHORS[0]}</p><p>{{}}</p>'
+    blurb = "When the last ferry leaves, Ada stays behind on the island, and she has until morning to find her brother."
+    assert extract(html.format(blurb), assume_article=True).type == "book"

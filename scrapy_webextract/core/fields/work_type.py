@@ -48,7 +48,7 @@ def read_type(reading: Reading, article: Article) -> None:
     """Call it after the journal and its numbers are read: a work that is part of nothing loses them."""
     votes = stated(reading)
     # A catalogue's record may look like no paper, and still say what it describes.
-    is_declared = votes["own tag"] or votes["stated"] & ~ARTICLE
+    is_declared = votes["own tag"] or (votes["stated"] | votes["loosely stated"]) & ~ARTICLE
     if not (is_declared or is_scholarly(reading) or any(reading.taught.get(part) for part in PARTS)):
         article.type = "web-article"
         return
