@@ -94,7 +94,7 @@ def comparisons(article: Article, tags: Metadata) -> Iterator[tuple[str, Any, li
                 yield "family", author["family"], [name.partition(",")[0]]
             for field, tag in (("affiliations", "citation_author_institution"), ("orcid", "citation_author_orcid")):
                 if own[tag]:
-                    yield field, author[field], own[tag]
+                    yield field, author.get(field), own[tag]
 
 
 def bare_articles(corpus: Path, models: Path) -> Iterator[tuple[Expected, Article, Metadata]]:
@@ -110,9 +110,9 @@ def print_scores(articles: Iterable[tuple[Expected, Article, Metadata]], misses:
     counts: Counter[tuple[str, str]] = Counter()
     for row, article, tags in articles:
         for field, got, wanted in comparisons(article, tags):
-            right = bool(got) and is_right(field, got, wanted, row["url"])
-            counts.update({(field, "tagged"): 1, (field, "given"): bool(got), (field, "right"): right})
-            if not right and field in misses:
+            agrees = bool(got) and is_right(field, got, wanted, row["url"])
+            counts.update({(field, "tagged"): 1, (field, "given"): bool(got), (field, "right"): agrees})
+            if not agrees and field in misses:
                 print(f"{field} {row['id']}: got {got!r:.100}, want {wanted!r:.100}")
     print(f"{'':13} precision recall   tags")
     for field in (*TAGS, "family", "affiliations", "orcid"):
