@@ -30,6 +30,16 @@ _TELLING_CUES: Final = (
     "signup",
 )
 _DECLARED: Final = ("scholarlyarticle", "newsarticle", "blogposting", "article", "dataset", "book", "product")
+# What speaks for a paper in itself. The other features mostly tell how a page is unlike news.
+_SIGNS: Final = (
+    "scholarly tags", "claims a journal", "has a record", "references", "doi in head", "doi in address",
+    "numbered in head", "numbered in address", "academic host", "pdf", "marks in head", "abstract hint",
+    "declared: scholarlyarticle", "declared: dataset", "declared: book", "lines with: abstract", "lines with: cite",
+    "lines with: issue", "lines with: affiliation", "lines with: keywords", "lines with: history", "heading: abstract",
+    "heading: introduction", "heading: references", "site says: periodical", "head says: periodical",
+    "head says: employer", "label: title", "label: abstract", "label: journal", "label: type", "label: degree",
+    "label: cite", "label: doi", "label: volume", "label: keywords", "label: affiliation",
+)  # fmt: skip
 _LINE: Final = 150  # characters
 _BEFORE: Final = 6  # blocks around the headline
 _AFTER: Final = 14
@@ -81,4 +91,6 @@ def genre_features(evidence: Evidence, lexicon: Lexicon, topic: Topic, words: Co
     for place, said in (("site", site_words), ("head", head_words)):
         features |= named_bits(f"{place} says", CITING.within(said), CITING.bits)
         features |= named_bits(f"{place} names", WORK_TYPES.within(said), WORK_TYPES.bits)
+    names_a_kind = WORK_TYPES.within(site_words) or WORK_TYPES.within(head_words)
+    features["signs"] = sum([bool(features.get(name)) for name in _SIGNS]) + bool(names_a_kind)
     return features

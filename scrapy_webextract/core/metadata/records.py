@@ -12,7 +12,7 @@ Record = dict[str, list[Any]]
 
 _ENTRY: Final = re.compile(r"@([A-Za-z]{4,15}) ?\{")
 # name = {value}, name = "value" or name = 12, up to the comma or the end of the entry.
-_FIELD: Final = re.compile(r'\b([A-Za-z]{3,12})\s{0,20}=\s{0,20}([{"][^=]{0,3000}?[}"]|\w{1,12})\s{0,9}(?:,|\}\s*$)')
+_FIELD: Final = re.compile(r'\b([A-Za-z]{3,12})\s{0,20}=\s{0,20}([{"][^=]{0,3000}?[}"]|\w{1,12})\s{0,9}(?:,|\}?\s*$)')
 # An accent's command and its letter, as in \'e and \c{c}.
 _ACCENT: Final = re.compile(r"""\\([`'^~"=.]|[cvuHk](?=[ {]))\s?\{?\\?([A-Za-z])\}?""")
 _COMBINING: Final = {

@@ -17,6 +17,7 @@ from scrapy_webextract.core.model.files import Model
 # The trees do not reconsider a label whose probability, times the length of the block, is less than this.
 _UNLIKELY: Final = 0.05
 _SECOND_PASSES: Final = {BODY: "body", ABSTRACT: "abstract block"}
+_WITHOUT_SIGNS: Final = 6  # bare pages are papers far more often in training than on the web
 _OF_GENRE: Final = (
     "scholarly tags", "declared: newsarticle", "heading: abstract", "heading: references", "heading: introduction",
     "label: author", "label: date", "label: title",
@@ -34,7 +35,8 @@ class Overview:
         self.genre: Features = genre_features(evidence, lexicon, topic, self.words, self.headline.position)
 
     def paper_probability(self, model: Model) -> float:
-        return model.trees["paper"].judge([self.genre], np.empty((1, 0), np.float32))[0]
+        probability = model.trees["paper"].judge([self.genre], np.empty((1, 0), np.float32))[0]
+        return probability if self.genre["signs"] else probability**_WITHOUT_SIGNS
 
     def attributes(self, is_paper: bool) -> Attributes:
         return block_attributes(self.evidence, self.words, self.headline, is_paper)

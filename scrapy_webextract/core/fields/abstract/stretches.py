@@ -1,5 +1,6 @@
 """The stretches of blocks that could be an abstract."""
 
+from itertools import dropwhile
 from typing import Final
 
 from scrapy_webextract.core.features.observations import FULL_STOP, Observation
@@ -53,6 +54,8 @@ def stretches(reading: Reading) -> list[Stretch]:
         found += [] if headings and levels[0][1] else _opening_prose(reading)
         values = [p for p, one in enumerate(seen) if one.pair and one.labels & ABSTRACT_LABELS and not one.pair.number]
         found += [("value", _section(seen, at)) for at in values[:_MOST_HEADINGS] if seen[at].length > _PARAGRAPH // 2]
+    # A colon may have a cell of its own.
+    found = [(way, list(dropwhile(lambda p: not seen[p].words, positions))) for way, positions in found]
     return [stretch for stretch in found if stretch[1]]
 
 

@@ -10,7 +10,7 @@ from scrapy_webextract.core.features.hints import hint_bits
 from scrapy_webextract.core.features.observations import FULL_STOP
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page.model import DIALOG, FOOTER, HEADING, HIDDEN, LIST, NAV, PRE, TABLE
-from scrapy_webextract.core.text.words import CUES
+from scrapy_webextract.core.text.words import CUES, words
 
 _LIKELY: Final = 0.37  # a lost paragraph does more harm than a stray line
 _POSSIBLE: Final = 0.08
@@ -78,6 +78,7 @@ def _positions(reading: Reading, taken: set[int]) -> list[int]:
     probabilities[list(taken)] = 0
     probabilities[(reading.evidence.bits["within"] & _MARGINS > 0) & (probabilities < _LIKELY)] = 0
     probabilities[_is_beside_the_text(reading)] = 0
+    probabilities[_adverts(reading)] = 0
     # A story has some text, even if none of it looks much like a story's.
     best = float(probabilities[labelling.lengths > min(_PARAGRAPH, labelling.lengths.max() - 1) // 2].max())
     least = _LIKELY if reading.is_paper else min(_LIKELY, max(0.6 * best, _POSSIBLE))
@@ -102,6 +103,17 @@ def _is_beside_the_text(reading: Reading) -> Column:
         so_far = (reading.labelling.body * lengths).cumsum()
         is_beside |= (bits["section"] & CUES.bits["back"] > 0) & (so_far > _BACK_MATTER * so_far[-1])
     return is_beside
+
+
+def _adverts(reading: Reading) -> list[int]:
+    """A block that shares a box with nothing but the word "Advertisement"."""
+    seen, labels = reading.seen, words("exhibits", "adverts")
+    found = []
+    for position in np.flatnonzero(reading.evidence.measures["words"][:-1] == 1).tolist():
+        label, box = seen[position], seen[position + 1].block.node.parent
+        if label.words[0] in labels and box and (box.start, box.end) == (label.block.index, label.block.index + 2):
+            found.append(position + 1)
+    return found
 
 
 def _kin(reading: Reading, chosen: set[int], probabilities: Column) -> list[int]:

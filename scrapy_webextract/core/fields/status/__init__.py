@@ -14,6 +14,7 @@ _LEAST: Final = 0.35
 _LEAST_IF_WHOLE: Final = 0.05  # for a paper with authors and an abstract
 _LEAST_IF_UNSIGNED: Final = 0.8  # on a journal's site, where nearly every article has one or the other
 _LEAST_IF_NUMBERED: Final = 0.97  # for a page that is titled like an issue, a table or a figure
+_ENTRIES: Final = 3
 _SURE: Final = 0.6
 _POSSIBLE: Final = 0.2
 
@@ -46,6 +47,9 @@ def _least(
         return _LEAST
     if min(_best(authors), _best(abstracts)) > _SURE:
         return _LEAST_IF_WHOLE
+    is_all_entries = page.features["like titles"] >= _ENTRIES and not page.features["body"]
+    if is_all_entries and _best(abstracts) < _POSSIBLE:  # the names may be an entry's
+        is_signed = False
     return _LEAST if is_cited or is_signed else _LEAST_IF_UNSIGNED
 
 
