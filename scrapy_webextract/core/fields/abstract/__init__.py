@@ -37,7 +37,7 @@ def _stands_as_abstract(candidate: Candidate[str]) -> bool:
     features = candidate.features
     if not (candidate.positions and _SHORTEST_BY_PLACE < len(candidate.value) < _LONGEST_BY_PLACE):
         return False
-    is_opening = "prose 0" in features or "prose 1" in features
+    is_opening = "prose 0" in features or "prose 1" in features or features["body before"] < _SHORTEST_BY_PLACE
     return is_opening and bool(features["rest"] < _SHORTEST_BY_PLACE or features["introduction next"])
 
 
@@ -45,7 +45,7 @@ def _has_witness(candidate: Candidate[str]) -> bool:
     """Metadata agrees, or a heading announces it."""
     features = candidate.features
     is_claimed = features.get("claims", 0) > 0 and bool(candidate.positions)
-    return is_claimed or bool(features.get("script") or features.get("in section"))
+    return is_claimed or bool(features.get("script") or features.get("in section") or features.get("labelled"))
 
 
 def _stands_apart(standfirst: Candidate[str]) -> bool:

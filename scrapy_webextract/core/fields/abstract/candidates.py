@@ -1,9 +1,10 @@
 """Candidates for the abstract: stretches of blocks, and what metadata claims."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features
+from scrapy_webextract.core.features.observations import Observation
 from scrapy_webextract.core.fields.abstract.stretches import HEADING_CUE, stops, stretches
 from scrapy_webextract.core.fields.abstract.wording import abstract_text, is_notice, label_length, trimmed
 from scrapy_webextract.core.fields.reading import Candidate, Reading
@@ -116,7 +117,7 @@ def _of_stretch(reading: Reading, positions: list[int], text: str) -> Features:
         "kin before": any(one.place.path == paths[0] for one in before[-1:]),
         "body before": body[:start].sum(),
         "heading next": any(one.within & HEADING for one in after[:1]),
-        "introduction next": any(one.opening & CUES.bits["introduction"] for one in after),
+        "introduction next": any(one.opening & CUES.bits["introduction"] for one in takewhile(_is_line, after)),
         "pdf next": any("pdf" in one.words for one in seen[end : end + 4] if one.length < _OPENING),
         "ends its kin": not any(one.place.path == paths[-1] and one.length > _SAMPLE // 2 for one in after[:1]),
         "stop next": any(stops(one) for one in after[:1]),
@@ -126,6 +127,10 @@ def _of_stretch(reading: Reading, positions: list[int], text: str) -> Features:
         "in section": all(seen[position].section & HEADING_CUE for position in positions),
         "section goes on": any(one.section & HEADING_CUE and one.sentences for one in after),
     }
+
+
+def _is_line(seen: Observation) -> bool:
+    return seen.length < _SAMPLE
 
 
 def _add_claimed(found: Found, reading: Reading) -> set[str]:
