@@ -18,7 +18,7 @@ from scrapy_webextract.sources.statuses import STATUSES
 RESULTS = {
     "README.md": {
         "articles.jsonl": ('"status": "ok"', 3),
-        "library.bib": ("@article", 2),
+        "library.bib": ("@article", 5),
         "papers.jsonl": ('"status": "ok"', 1),
         "library.ris": ("TY  - JOUR", 2),
     },
