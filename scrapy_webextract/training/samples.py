@@ -135,10 +135,8 @@ def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
 def _composed_forms(expected: Expected, chance: random.Random) -> list[Changes]:
     if not is_paper(expected):
         return [(), *[("bare", "nameless")] * (chance.random() < 0.5)]
-    return [
-        chance.choice([(), (), ("untagged",)]),
-        *chance.choice([[], [("bare",)], [("bare",)], [("bare", "nameless", "unheaded")]]),
-    ]
+    stripped: list[list[Changes]] = [[], [("bare",)], [("bare",)], [("bare", "nameless", "unheaded")]]
+    return [chance.choice([(), (), ("untagged",)]), *chance.choice(stripped)]
 
 
 def _rendered_forms(expected: Expected, chance: random.Random) -> list[Changes]:

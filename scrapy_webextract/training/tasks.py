@@ -108,7 +108,7 @@ def _number_rows(reading: Reading, sample: Sample) -> Rows | None:
     if not (unclaimed and sample.is_paper):
         return None
     candidates = [one for one in number_candidates(reading) if one.value[0] in unclaimed]
-    return _rows(reading, candidates, lambda number: is_right(*number, sample.expected))
+    return _rows(reading, candidates, lambda number: is_right(number[0], number[1], sample.expected))
 
 
 def _full_text_rows(reading: Reading, sample: Sample) -> Rows | None:

@@ -33,7 +33,7 @@ _REMOVALS = frozenset(("no-author", "no-date", "no-abstract", "unheaded", "small
 
 def plan_changes(example: Example, changes: Collection[str]) -> tuple[set[int], Expected]:
     """The indices of the blocks that the changes remove, and what is to be expected of the rest."""
-    expected = example.expected | {"paper": is_paper(example.expected)}
+    expected: Expected = example.expected | {"paper": is_paper(example.expected)}
     if expected["paper"] and expected["kind"] == "article" and "work_type" not in example.expected:
         expected = _as_tagged(Metadata(build_page(example.document()))) | expected
     if "bare" in changes or "untagged" in changes:
