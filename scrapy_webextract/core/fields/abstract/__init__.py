@@ -37,7 +37,7 @@ def _stands_as_abstract(candidate: Candidate[str]) -> bool:
     features = candidate.features
     if not (candidate.positions and _SHORTEST_BY_PLACE < len(candidate.value) < _LONGEST_BY_PLACE):
         return False
-    is_opening = "prose 0" in features or "prose 1" in features or features["body before"] < _SHORTEST_BY_PLACE
+    is_opening = "prose 0" in features or "prose 1" in features
     return is_opening and bool(features["rest"] < _SHORTEST_BY_PLACE or features["introduction next"])
 
 

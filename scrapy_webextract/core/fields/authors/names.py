@@ -167,7 +167,8 @@ def _describes_a_book(seen: Observation) -> bool:
 def _may_be_author(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
     if (name.label or inherited) & NOT_AUTHORS or is_label(name.text):
         return False
-    if " ".join(tokens(name.text)) in words("names", "contributions"):
+    said = tokens(name.text)
+    if " ".join(said) in words("names", "contributions") or CUES.within(said) & CUES.bits["copyright"]:
         return False
     if name.trailer & CUES.bits["editor"] and reading.is_paper:  # in news, that is the writer's post
         return False
