@@ -17,7 +17,8 @@ from scrapy_webextract.core.text.words import CUES, Phrases
 CITING: Final = Phrases("citing")
 WORK_TYPES: Final = Phrases("types")
 _NUMBERED: Final = re.compile(r"\b(?:vol|volume|issue|no)\b\.? ?\d|\d ?\(\d{1,3}\)|\d ?[卷巻期권]", re.I)
-_ACADEMIC_HOST: Final = re.compile(r"\.(?:edu|ac)(?:\.|$)|journal|review|revista|proceedings|repos|prints|dspace|uni")
+_UNIVERSITY: Final = re.compile(r"\.(?:edu|ac)(?:\.|$)")
+_ACADEMIC_HOST: Final = re.compile(rf"{_UNIVERSITY.pattern}|journal|review|revista|proceedings|repos|prints|dspace|uni")
 _TELLING_CUES: Final = (
     "abstract",
     "cite",
@@ -33,7 +34,7 @@ _DECLARED: Final = ("scholarlyarticle", "newsarticle", "blogposting", "article",
 # What speaks for a paper in itself. The other features mostly tell how a page is unlike news.
 _SIGNS: Final = (
     "scholarly tags", "claims a journal", "has a record", "references", "doi in head", "doi in address",
-    "numbered in head", "numbered in address", "academic host", "pdf", "marks in head", "abstract hint",
+    "numbered in head", "numbered in address", "pdf", "marks in head", "abstract hint",
     "declared: scholarlyarticle", "declared: dataset", "declared: book", "lines with: abstract", "lines with: cite",
     "lines with: issue", "lines with: affiliation", "lines with: keywords", "lines with: history", "heading: abstract",
     "heading: introduction", "heading: references", "site says: periodical", "head says: periodical",
@@ -93,4 +94,5 @@ def genre_features(evidence: Evidence, lexicon: Lexicon, topic: Topic, words: Co
         features |= named_bits(f"{place} names", WORK_TYPES.within(said), WORK_TYPES.bits)
     names_a_kind = WORK_TYPES.within(site_words) or WORK_TYPES.within(head_words)
     features["signs"] = sum([bool(features.get(name)) for name in _SIGNS]) + bool(names_a_kind)
+    features["signs"] += bool(_UNIVERSITY.search(host))  # newspapers too are called journals and reviews
     return features

@@ -16,9 +16,12 @@ from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Block, Page
 from scrapy_webextract.core.page.model import CAPTION, HIDDEN, NOTE
 from scrapy_webextract.core.page.source_markup import without_source_markup
+from scrapy_webextract.core.text import squeezed
 
 _POP_UP: Final = NOTE | HIDDEN
 _HEAD_BLOCKS: Final = 30
+_A_TEXT: Final = 400  # characters; less may be a notice in its place
+_OPENING: Final = 40  # letters
 _CONFIDENCE_IN_DATA: Final = 0.8  # no model judges such a body
 
 
@@ -62,13 +65,18 @@ def _add_text_in_data(article: Article, page: Page, metadata: Metadata, body: li
     # The data of a paper's landing page repeat its abstract, which is no body.
     shown = sum([len(block.text) for block in body]) or len(article.abstract or "") // 2
     found = text_in_data(page, metadata, article.title or "", shown, search_scripts=not article.doi)
-    if found is None:
+    if found is None or (shown > _A_TEXT and not _continues(found, body)):
         return False
     blocks = [block for block in found.blocks if block.text not in (article.title, article.abstract)]
     if blocks:
         article.body = write_body(found, blocks, None, set(), options)
         article.confidence["body"] = _CONFIDENCE_IN_DATA
     return bool(blocks)
+
+
+def _continues(found: Page, body: list[Block]) -> bool:
+    text = squeezed(" ".join([block.text for block in found.blocks]))
+    return not body or any(squeezed(block.text)[:_OPENING] in text for block in body[:_HEAD_BLOCKS])
 
 
 def _taken(article: Article, page: Page, title: Block | None, abstract: list[Block], body: list[Block]) -> set[int]:

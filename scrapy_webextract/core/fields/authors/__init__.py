@@ -7,9 +7,10 @@ from scrapy_webextract.core.fields.authors.affiliations import add_shown_details
 from scrapy_webextract.core.fields.authors.details import describe_authors
 from scrapy_webextract.core.fields.authors.lists import list_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
-from scrapy_webextract.core.text.names import name_key
+from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
 _CREDIBLE: Final = 0.25
+_MOST_RIVALS: Final = 6
 # Without a witness, and with one.
 _LEAST: Final = (0.3, 0.15)
 _LEAST_OF_A_PAPER: Final = (0.1, 0.04)  # which nearly always has authors
@@ -18,6 +19,9 @@ _LEAST_OF_A_PAPER: Final = (0.1, 0.04)  # which nearly always has authors
 def read_authors(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("author", list_candidates)
     ranked = [one for one in ranked[1:] if _completes(one, ranked[0])][:1] + ranked
+    if fuller := next((one for one in ranked[1:_MOST_RIVALS] if _spells_out(one.value, ranked[0].value)), None):
+        fuller.probability = max(fuller.probability, ranked[0].probability)
+        ranked = [fuller, *ranked]
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
     least = _LEAST_OF_A_PAPER if reading.is_paper else _LEAST
@@ -29,6 +33,18 @@ def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:
     if cited.probability < _CREDIBLE or not ("citation" in cited.features or "bibtex" in cited.features):
         return False
     return {name_key(name) for name in best.value} < {name_key(name) for name in cited.value}
+
+
+def _spells_out(other: list[str], best: list[str]) -> bool:
+    """The same people, with given names where a citation line has initials."""
+    if len(other) != len(best) or _initials(other) >= _initials(best):
+        return False
+    pairs = list(zip(other, best, strict=True))
+    return all(len(name_parts(full)) >= len(name_parts(short)) and same_person(full, short) for full, short in pairs)
+
+
+def _initials(names: list[str]) -> int:
+    return sum([len(part) == 1 and part.isascii() for name in names for part in name_parts(name)])
 
 
 def read_author_details(reading: Reading, article: Article) -> None:

@@ -1,6 +1,7 @@
 """Which blocks are the running text."""
 
 from collections import Counter
+from itertools import takewhile
 from typing import Final
 
 import numpy as np
@@ -19,6 +20,7 @@ _LEAST_FULL_TEXT: Final = 0.5
 _LEAST_ONLY_TEXT: Final = 0.03
 _BACK_MATTER: Final = 0.75  # the share of a paper after which its text may end
 _PARAGRAPH: Final = 100  # characters
+_MOST_LEFT_OVER: Final = 20  # blocks
 _MARGINS: Final = FOOTER | NAV | DIALOG
 _MAY_REPEAT: Final = PRE | TABLE | LIST
 _BIOGRAPHY: Final = hint_bits("author bio")
@@ -43,6 +45,18 @@ def bodies(reading: Reading) -> list[Candidate[list[int]]]:
     return [body]
 
 
+def _body_probabilities(reading: Reading) -> Column:
+    """Paragraphs that were either abstract or body, and are left over below the abstract, are body."""
+    labelling, seen = reading.labelling, reading.seen
+    probabilities: Column = labelling.body.copy()
+    if reading.is_paper and (abstract := reading.positions("abstract")):
+        run = range(abstract[-1] + 1, min(abstract[-1] + _MOST_LEFT_OVER, len(seen)))
+        left = list(takewhile(lambda p: min(labelling.body[p], labelling.abstract[p]) > _LIKELY / 2, run))
+        if len(left) > 1 and seen[left[0]].place.path != seen[abstract[-1]].place.path:
+            probabilities[left] = np.minimum(labelling.body[left] + labelling.abstract[left], 1)
+    return probabilities
+
+
 def _has_full_text(reading: Reading) -> bool:
     """Without an abstract, the prose may well be all that the page has to say, and must not be lost."""
     least = _LEAST_FULL_TEXT if "abstract" in reading.taken else _LEAST_ONLY_TEXT
@@ -52,29 +66,30 @@ def _has_full_text(reading: Reading) -> bool:
 def full_texts(reading: Reading) -> list[Candidate[bool]]:
     """The prose on a paper's page, for the model to say whether it is the paper's text or the landing page's own."""
     labelling = reading.labelling
-    is_body = (labelling.body > _LIKELY) & (labelling.body > labelling.abstract)
+    body = _body_probabilities(reading)
+    is_body = (body > _LIKELY) & (body > labelling.abstract)
     if not is_body.any():
         return []
     lengths, chosen = labelling.lengths[is_body], [reading.seen[p] for p in np.flatnonzero(is_body).tolist()]
     features = {
         "characters": float(lengths.sum()),
-        "expected": float(labelling.body @ labelling.lengths),
+        "expected": float(body @ labelling.lengths),
         "paragraphs": int(np.count_nonzero(lengths > 2 * _PARAGRAPH)),
         "headings": sum([bool(seen.within & HEADING) for seen in chosen]),
         "sections": sum(
             [seen.is_label and bool(seen.opening & _SECTIONS) and not seen.section & _NOT_TEXT for seen in chosen]
         ),
-        "mean": float(labelling.body[is_body].mean()),
+        "mean": float(body[is_body].mean()),
         "abstract": float(labelling.abstract.max()),
-        "abstract length": float(labelling.abstract @ labelling.lengths),
+        "abstract length": float((labelling.abstract - (body - labelling.body)) @ labelling.lengths),
         "share": float(lengths.sum() / labelling.lengths.sum()),
     }
-    return [Candidate(True, "page", features, [int((labelling.body * labelling.lengths * is_body).argmax())])]
+    return [Candidate(True, "page", features, [int((body * labelling.lengths * is_body).argmax())])]
 
 
 def _positions(reading: Reading, taken: set[int]) -> list[int]:
     labelling, seen = reading.labelling, reading.seen
-    probabilities = labelling.body.copy()
+    probabilities = _body_probabilities(reading)
     probabilities[list(taken)] = 0
     probabilities[(reading.evidence.bits["within"] & _MARGINS > 0) & (probabilities < _LIKELY)] = 0
     probabilities[_is_beside_the_text(reading)] = 0
