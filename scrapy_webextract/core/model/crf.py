@@ -12,6 +12,7 @@ from scrapy_webextract.core.features.prelabels import LABELS
 
 NEVER: Final = -30.0  # the weight of a label that training did not see
 _STEPS_UNSCALED: Final = 8
+_BLOCKS_AT_ONCE: Final = 32  # for a larger product, numpy wakes threads that then spin on every core
 _FEATURE: Final = np.dtype([("is_transition", "<u4"), ("source", "<u4"), ("label", "<u4"), ("weight", "<f8")])
 
 
@@ -47,7 +48,10 @@ class Crf:
         for kind, words in attributes.words:
             worded += map(self._by_value.get(kind, {}).get, words, repeat(0))
         rows = np.concatenate((coded, np.array(worded).reshape(-1, count)))
-        scores: Column = self._rows.take(rows, axis=0).sum(axis=0) + attributes.flags.T @ self._of_flags
+        scores: Column = self._rows.take(rows, axis=0).sum(axis=0)
+        for start in range(0, count, _BLOCKS_AT_ONCE):
+            part = slice(start, start + _BLOCKS_AT_ONCE)
+            scores[part] += attributes.flags[:, part].T @ self._of_flags
         return scores
 
     def scores_of_names(self, sequence: list[list[str]]) -> Column:
