@@ -13,7 +13,6 @@ _CREDIBLE: Final = 0.25
 _MOST_RIVALS: Final = 6
 # Without a witness, and with one.
 _LEAST: Final = (0.3, 0.15)
-_LEAST_OF_A_PAPER: Final = (0.1, 0.04)  # which nearly always has authors
 
 
 def read_authors(reading: Reading, article: Article) -> None:
@@ -24,8 +23,7 @@ def read_authors(reading: Reading, article: Article) -> None:
         ranked = [fuller, *ranked]
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
-    least = _LEAST_OF_A_PAPER if reading.is_paper else _LEAST
-    article.author = reading.take("author", ranked, least[has_witness]) or []
+    article.author = reading.take("author", ranked, _LEAST[has_witness]) or []
 
 
 def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:

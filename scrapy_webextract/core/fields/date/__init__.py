@@ -10,7 +10,6 @@ from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.words import CUES
 
 _LEAST: Final = 0.2
-_LEAST_OF_A_PAPER: Final = 0.1  # which nearly always has a date
 _LEAST_FINER: Final = 0.2
 _NEARLY: Final = 0.9  # as likely as the best
 _OLD: Final = "1900"
@@ -24,7 +23,7 @@ _OF_THE_ISSUE: Final = ("citation", "issue", "year", "bibtex", "coins", "cited")
 
 def read_date(reading: Reading, article: Article) -> None:
     ranked = dates(reading)
-    best = reading.take("date", ranked, _LEAST_OF_A_PAPER if reading.is_paper else _LEAST)
+    best = reading.take("date", ranked, _LEAST)
     if best is None:
         return
     value = _in_own_day(best, ranked)
