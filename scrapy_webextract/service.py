@@ -16,6 +16,7 @@ from scrapy.utils.asyncio import is_asyncio_available
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.items import FIELDS, ArticleItem, fill, wanted_fields
+from scrapy_webextract.per_crawler import per_crawler
 from scrapy_webextract.responses import RenderedResponse, notes_on, refusal
 from scrapy_webextract.settings import Config, is_enabled
 from scrapy_webextract.workers.pool import WorkerPool
@@ -61,10 +62,7 @@ class Service:
 
     @classmethod
     def of(cls, crawler: Crawler) -> Self:
-        if "_webextract" not in vars(crawler):
-            vars(crawler)["_webextract"] = cls(crawler)
-        service: Self = vars(crawler)["_webextract"]
-        return service
+        return per_crawler(crawler, "_webextract", cls)
 
     async def outcome(self, response: Response, assess_rendering: bool = False) -> Outcome:
         """A response is extracted once, so only the first to ask can have its need for rendering assessed."""

@@ -6,17 +6,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
 
-from tldextract import TLDExtract
-
 from scrapy_webextract.core.text import squeezed
 from scrapy_webextract.core.text.identifiers import DOI_PATTERN
 from scrapy_webextract.core.text.words import table
+from scrapy_webextract.hosts import split_host
 from scrapy_webextract.sources.addresses import Address, parse_address, web_url
 
 LINK_WORDS = {name: frozenset(map(squeezed, phrases)) for name, phrases in table("links").items()}
 _YEAR = re.compile("(?:1[89]|20)[0-9]{2}")
-# With the list that tldextract brings, so that nothing is downloaded or cached.
-_split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 
 @dataclass
@@ -93,7 +90,7 @@ def same_site(one: str, other: str) -> bool:
 @lru_cache(maxsize=1024)
 def _site(host: str) -> str:
     """The name that its owner registered. Under a suffix that is not listed, that is the last two labels."""
-    parts = _split_host(host)
+    parts = split_host(host)
     return parts.top_domain_under_public_suffix or parts.ipv4 or ".".join(host.split(".")[-2:])
 
 

@@ -7,11 +7,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.utils.httpobj import urlparse_cached
-from tldextract import TLDExtract
 
 from scrapy_webextract.browser.visit import Cookie
-
-_split_host = TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)  # never downloads
+from scrapy_webextract.hosts import split_host
 
 
 def cookies_for(crawler: Crawler, request: Request) -> list[Cookie]:
@@ -49,7 +47,7 @@ def _middleware(crawler: Crawler, request: Request) -> CookiesMiddleware | None:
 
 
 def _site(host: str) -> str:
-    return _split_host(host).top_domain_under_public_suffix or host
+    return split_host(host).top_domain_under_public_suffix or host
 
 
 def _is_of(site: str, domain: str) -> bool:

@@ -38,7 +38,6 @@ SMALL: Final = 1 << 23
 HIDDEN: Final = 1 << 24
 FORMULA: Final = 1 << 25
 NOTE: Final = 1 << 26  # a sidenote or pop-up, which was taken out of its sentence
-WITHIN_BITS: Final = 25
 
 
 class Node:

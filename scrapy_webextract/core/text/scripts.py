@@ -8,7 +8,6 @@ KANA_RANGE: Final = "\u3040-\u30ff"
 HANGUL_RANGE: Final = "\uac00-\ud7af"
 THAI_RANGE: Final = "\u0e00-\u0e7f"
 ARABIC_RANGE: Final = "\u0600-\u06ff"
-CJK_RANGE: Final = HAN_RANGE + KANA_RANGE + HANGUL_RANGE
 UNSPACED: Final = HAN_RANGE + KANA_RANGE + THAI_RANGE  # scripts in which each character counts as a word
 
 

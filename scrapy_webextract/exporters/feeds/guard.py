@@ -14,6 +14,7 @@ from scrapy.exceptions import CloseSpider
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from scrapy_webextract.exporters.feeds.files import FeedFile, Target
+from scrapy_webextract.per_crawler import per_crawler
 
 if TYPE_CHECKING:
     from scrapy_webextract.exporters.feeds.journal import Journal
@@ -39,10 +40,7 @@ class FeedGuard:
 
     @classmethod
     def of(cls, crawler: Crawler) -> Self:
-        if "_webextract_feeds" not in vars(crawler):
-            vars(crawler)["_webextract_feeds"] = cls(crawler)
-        guard: Self = vars(crawler)["_webextract_feeds"]
-        return guard
+        return per_crawler(crawler, "_webextract_feeds", cls)
 
     from_crawler = of
 
