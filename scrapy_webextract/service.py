@@ -20,7 +20,7 @@ from scrapy_webextract.per_crawler import per_crawler
 from scrapy_webextract.responses import RenderedResponse, notes_on, refusal
 from scrapy_webextract.settings import Config, is_enabled
 from scrapy_webextract.workers.pool import WorkerPool
-from scrapy_webextract.workers.task import Outcome, Task
+from scrapy_webextract.workers.task import Effect, Outcome, Task
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +69,12 @@ class Service:
         if response not in self._outcomes:
             self._outcomes[response] = asyncio.create_task(self._extract(response, assess_rendering))
         return await asyncio.shield(self._outcomes[response])
+
+    async def effect(self, plain: Response, rendered: Response) -> Effect:
+        """What rendering did. It is found while the rendered response is extracted, so ask for this first."""
+        before = Document(plain.url, plain.text), (await self.outcome(plain)).article
+        self._outcomes[rendered] = asyncio.create_task(self._extract(rendered, plain=before))
+        return (await self.outcome(rendered)).effect or Effect()
 
     def pair(self, item: Any, response: Response) -> None:
         """Notes an item's page, outside the item, so that nothing of it can reach a feed."""
@@ -119,14 +125,16 @@ class Service:
         if self._crawler.stats.get_value("webextract/save/failed"):
             raise CloseSpider("webextract_pages_not_saved", error=True)
 
-    async def _extract(self, response: Response, assess_rendering: bool) -> Outcome:
+    async def _extract(
+        self, response: Response, assess_rendering: bool = False, plain: tuple[Document, Article] | None = None
+    ) -> Outcome:
         if article := refusal(response):
             return Outcome(article)
         config, stats = self.config, self._crawler.stats
         capture = response.capture if isinstance(response, RenderedResponse) else None
         document = Document(response.url, "" if capture and not config.save_pages else response.text, capture)
         stats.inc_value("webextract/extraction/count")
-        task = Task(document, config.options, notes_on(response), config.save_pages, assess_rendering)
+        task = Task(document, config.options, notes_on(response), config.save_pages, assess_rendering, plain)
         outcome = await self._pool.run(task)
         if outcome.fault:
             stats.inc_value("webextract/extraction/failed")

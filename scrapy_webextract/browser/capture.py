@@ -12,6 +12,7 @@ from scrapy_webextract.browser.visit import RenderError
 Send = Callable[..., Awaitable[dict[str, Any]]]  # a DevTools method and its parameters
 
 _READ, _CAPTURE = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("read.js", "capture.js"))
+_WORLD = "webextract"  # without a name, each is a new one, and the tab sets them all up for every later page
 _BLOB_PART = 4 << 20  # bytes
 
 
@@ -36,7 +37,7 @@ async def _read_blob(send: Send, expression: str) -> str:
     frame = (await send("Page.getFrameTree"))["frameTree"]["frame"]
     if not frame["url"].startswith(("http:", "https:")):
         raise RenderError("it replaced itself with an empty page")
-    world = await send("Page.createIsolatedWorld", {"frameId": frame["id"]})
+    world = await send("Page.createIsolatedWorld", {"frameId": frame["id"], "worldName": _WORLD})
     call = {"expression": expression, "contextId": world["executionContextId"]}
     result = (await send("Runtime.evaluate", call))["result"]
     if result.get("className") != "Blob":

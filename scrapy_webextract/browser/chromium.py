@@ -24,6 +24,8 @@ _FLAGS = (
     "--disable-remote-fonts",
     "--js-flags=--max-old-space-size=1024",  # MB; a page that wants more crashes, alone
     "--renderer-process-limit=1",  # a context's pages reuse its process; contexts never share one
+    # A tab's pages reuse its frame and compositor. The second is Playwright's own, which this would replace.
+    "--enable-features=RenderDocument:level/crashed-frame,CDPScreenshotNewSurface",
     "--block-new-web-contents",
     # Everything leaves through our proxy: no name look-ups and no UDP of the browser's own.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

@@ -24,7 +24,7 @@ from scrapy_webextract.network import origin
 VIEWPORT: Any = {"width": 1280, "height": 800}
 _WATCH = Path(__file__).with_name("watch.js").read_text(encoding="utf-8")
 _PAGES = 60  # after which a context is replaced, so that its process, cache and storage stay small
-_PAGES_PER_COLLECTION = 2
+_PAGES_PER_COLLECTION = 4
 
 
 class RenderContext:
@@ -68,7 +68,7 @@ class RenderContext:
             if not await self._has_pulse():
                 raise StuckContextError
         began = time.monotonic()
-        self._tab = await Tab.open(self._context)
+        self._tab = await Tab.open(self._context, visit)
         self.time_to_open_tab = time.monotonic() - began
         return self._tab
 

@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
 
-from playwright.async_api import Browser
+from playwright.async_api import Browser, CDPSession
 from scrapy.settings import BaseSettings
 
 from scrapy_webextract.browser.chromium import GRACE, launch, launch_failure
 from scrapy_webextract.browser.context import RenderContext
+from scrapy_webextract.browser.turns import Turns
 from scrapy_webextract.browser.visit import Rendered, RenderError, StuckContextError, Visit
 from scrapy_webextract.core.page.limits import MAX_BYTES
 from scrapy_webextract.network import origin
@@ -17,9 +18,9 @@ from scrapy_webextract.workers import usable_cores
 
 logger = logging.getLogger(__name__)
 
-# How long a page may be at work, in times what a tab has taken to open: a loaded machine slows both.
+# How long a page may last before it is suspected of waiting, in times what a tab has taken to open: a loaded machine
+# slows both.
 _BUSY_TIME = 12
-_LONGEST_TURN = 10  # seconds
 
 
 class Engine:
@@ -29,10 +30,11 @@ class Engine:
         self._verify_certificates = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._places = asyncio.Semaphore(pages)
         self._busy_pages = min(pages, max(usable_cores(), 2))
-        self._busy_places = asyncio.Semaphore(self._busy_pages)
+        self._turns = Turns(self._busy_pages)
         self._changing = asyncio.Lock()
         self._running = AsyncExitStack()
         self._browser: Browser | None = None
+        self._devtools: CDPSession | None = None
         self._idle: list[RenderContext] = []
 
     async def start(self) -> Browser:
@@ -40,7 +42,8 @@ class Engine:
         async with self._changing:
             if self._browser is None:
                 try:
-                    self._browser = await self._running.enter_async_context(launch(self._settings))
+                    browser = await self._running.enter_async_context(launch(self._settings))
+                    self._browser, self._devtools = browser, await browser.new_browser_cdp_session()
                 except Exception as error:
                     raise launch_failure(error) from error
                 self._on_launch()
@@ -66,21 +69,14 @@ class Engine:
                     await self._stop(browser)
         raise RenderError("the browser died on it, twice")
 
-    @asynccontextmanager
-    async def _turn_at_the_processor(self) -> AsyncIterator[Callable[[float], object]]:
-        """More busy pages than cores would only take more memory. A page that lasts is taken to be waiting."""
-        await self._busy_places.acquire()
-        with ExitStack() as turn:
-            turn.callback(self._busy_places.release)
-            yield lambda seconds: asyncio.get_running_loop().call_later(seconds, turn.close)
-
     async def _render_in(self, browser: Browser, visit: Visit, reuse: bool = True) -> Rendered:
+        assert self._devtools
         context, reusable = None, False
         try:
-            async with self._turn_at_the_processor() as end_turn_in, asyncio.timeout(visit.timeouts.total):
+            async with self._turns.take(self._devtools) as end_turn_after, asyncio.timeout(visit.timeouts.total):
                 context = await self._take_context(browser, visit, reuse)
                 tab = await context.open_tab(visit)
-                end_turn_in(min(_BUSY_TIME * context.time_to_open_tab, _LONGEST_TURN))
+                end_turn_after(_BUSY_TIME * context.time_to_open_tab)
                 rendered = await context.render(tab, visit)
             reusable = not context.is_worn and browser is self._browser
             return rendered

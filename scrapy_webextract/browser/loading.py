@@ -3,12 +3,13 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import CDPSession, Error, Page, Request
+from playwright.async_api import CDPSession, Error, Page
 
 from scrapy_webextract.browser.capture import capture_with_html
+from scrapy_webextract.browser.traffic import Traffic
 from scrapy_webextract.browser.visit import Rendered, Visit
 from scrapy_webextract.core.page import Document
 from scrapy_webextract.core.page.limits import MAX_BYTES
@@ -16,29 +17,33 @@ from scrapy_webextract.network import origin
 
 # None of these is captured, and a service worker would outlast its page.
 _POLICY = "frame-src 'none'; object-src 'none'; media-src 'none'; worker-src blob: data:"
-_BRINGS_CONTENT = frozenset(("fetch", "xhr", "script", "stylesheet"))
 _TALLEST_SCREENSHOT = 16_000  # pixels
 
 
+async def prepare_tab(session: CDPSession, visit: Visit) -> None:
+    """For this visit, and for all on the same terms."""
+    patterns = [{"resourceType": "Document"}]
+    if visit.own_headers:
+        patterns.append({"urlPattern": "*"})
+    await session.send("Fetch.enable", {"patterns": patterns})
+    if visit.user_agent:
+        language = {"acceptLanguage": visit.language} if visit.language else {}
+        await session.send("Emulation.setUserAgentOverride", {"userAgent": visit.user_agent, **language})
+
+
 class PageLoad:
-    def __init__(self, page: Page, session: CDPSession, visit: Visit, hang_up: Callable[[], None]) -> None:
+    def __init__(
+        self, page: Page, session: CDPSession, traffic: Traffic, visit: Visit, hang_up: Callable[[], None]
+    ) -> None:
         self._hang_up = hang_up
         self._page = page
         self._session = session
+        self._traffic = traffic
         self._visit = visit
-        self._listening = ExitStack()
         self._served = False
         self._destination: str | None = None
-        self._pending: set[Request] = set()
-        self._no_pending = asyncio.Event()
-        self._no_pending.set()
-        self._request_count = 0
-
-    def detach(self) -> None:
-        self._listening.close()
 
     async def render(self) -> Rendered:
-        await self._prepare()
         await self._parse()
         with suppress(TimeoutError):
             async with asyncio.timeout(self._visit.timeouts.quiet) as wait:
@@ -52,26 +57,6 @@ class PageLoad:
             Document(self._visit.url, html, capture), screenshot, self._destination, was_quiet=not wait.expired()
         )
 
-    def _listen(self, source: Any, event: str, listener: Callable[[Any], object]) -> None:
-        source.on(event, listener)
-        self._listening.callback(source.remove_listener, event, listener)
-
-    async def _prepare(self) -> None:
-        visit, send = self._visit, self._session.send
-        patterns = [{"resourceType": "Document"}]
-        if visit.own_headers:
-            patterns.append({"urlPattern": "*"})
-        self._listen(self._session, "Fetch.requestPaused", self._decide)
-        steps: list[Any] = [send("Fetch.enable", {"patterns": patterns})]
-        if visit.user_agent:
-            language = {"acceptLanguage": visit.language} if visit.language else {}
-            steps.append(send("Emulation.setUserAgentOverride", {"userAgent": visit.user_agent, **language}))
-        if visit.scripts:
-            self._listen(self._page, "request", self._request_began)
-            self._listen(self._page, "requestfinished", self._request_ended)
-            self._listen(self._page, "requestfailed", self._request_ended)
-        await asyncio.gather(*steps)
-
     async def _parse(self) -> None:
         # A script or stylesheet that never arrives holds up the parser. Halfway to the deadline it is given up.
         giving_up = asyncio.get_running_loop().call_later(self._visit.timeouts.total / 2, self._hang_up)
@@ -80,7 +65,7 @@ class PageLoad:
         finally:
             giving_up.cancel()
 
-    async def _decide(self, paused: dict[str, Any]) -> None:
+    async def decide(self, paused: dict[str, Any]) -> None:
         """Answers the first document request with the document. The browser fetches no other."""
         visit, request = self._visit, paused["request"]
         answer: dict[str, Any] = {}
@@ -94,6 +79,7 @@ class PageLoad:
             method, answer = "Fetch.failRequest", {"errorReason": "Aborted"}
         else:
             self._served = True
+            self._traffic.forget()
             policy = _POLICY if visit.scripts else f"{_POLICY}; script-src 'none'"
             headers = _entries({"Content-Type": visit.content_type, "Content-Security-Policy": policy})
             method = "Fetch.fulfillRequest"
@@ -101,24 +87,13 @@ class PageLoad:
         with suppress(Error):  # the page has closed meanwhile
             await self._session.send(method, {"requestId": paused["requestId"], **answer})
 
-    def _request_began(self, request: Request) -> None:
-        if request.resource_type in _BRINGS_CONTENT:
-            self._request_count += 1
-            self._pending.add(request)
-            self._no_pending.clear()
-
-    def _request_ended(self, request: Request) -> None:
-        self._pending.discard(request)
-        if not self._pending:
-            self._no_pending.set()
-
     async def _settle(self) -> None:
         await self._page.wait_for_load_state("load", timeout=0)
         while self._visit.scripts and not self._destination:
-            await self._no_pending.wait()
-            before = self._request_count
+            await self._traffic.lull()
+            before = self._traffic.count
             await self._wait_for_timers(self._visit.timeouts.quiet)
-            if self._request_count == before:
+            if self._traffic.count == before:
                 return
 
     async def _wait_for_timers(self, seconds: float) -> None:

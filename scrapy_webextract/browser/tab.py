@@ -6,25 +6,29 @@ from typing import Self
 
 from playwright.async_api import BrowserContext, CDPSession, Error, Page
 
-from scrapy_webextract.browser.loading import PageLoad
+from scrapy_webextract.browser.loading import PageLoad, prepare_tab
+from scrapy_webextract.browser.traffic import Traffic
 from scrapy_webextract.browser.visit import Rendered, RenderError, StuckContextError, Visit
 from scrapy_webextract.network import origin
 
 PULSE = 3  # seconds for an idle renderer to answer
-_PAGES = 12  # after which a tab is replaced: Playwright remembers each of its requests
+_PAGES = 30  # after which a tab is replaced: Playwright remembers each of its requests
 
 
 class Tab:
-    def __init__(self, page: Page, session: CDPSession) -> None:
+    def __init__(self, page: Page, session: CDPSession, terms: Hashable) -> None:
         self._page = page
         self._session = session
+        self._terms = terms
+        self._traffic = Traffic(page)
         self._pages = 0
-        self._terms: Hashable = None  # of the page that it had last
 
     @classmethod
-    async def open(cls, context: BrowserContext) -> Self:
+    async def open(cls, context: BrowserContext, visit: Visit) -> Self:
         page = await context.new_page()
-        return cls(page, await context.new_cdp_session(page))
+        session = await context.new_cdp_session(page)
+        await prepare_tab(session, visit)
+        return cls(page, session, _terms(visit))
 
     async def close(self) -> None:
         await self._page.close()
@@ -35,7 +39,7 @@ class Tab:
 
     async def render(self, visit: Visit, hang_up: Callable[[], None]) -> Rendered:
         """Calls to a crashed page get no answer, so the crash has to end them."""
-        load = PageLoad(self._page, self._session, visit, hang_up)
+        load = PageLoad(self._page, self._session, self._traffic, visit, hang_up)
         rendering = asyncio.create_task(self._render(load))
         crashed = asyncio.Event()
 
@@ -43,7 +47,7 @@ class Tab:
             crashed.set()
             rendering.cancel()
 
-        self._terms = _terms(visit)
+        self._session.on("Fetch.requestPaused", load.decide)
         self._page.on("crash", end)
         try:
             return await rendering
@@ -53,7 +57,7 @@ class Tab:
             raise
         finally:
             self._page.remove_listener("crash", end)
-            load.detach()
+            self._session.remove_listener("Fetch.requestPaused", load.decide)
 
     async def retire_page(self) -> bool:
         """Whether the tab can take another."""
@@ -88,4 +92,4 @@ class Tab:
 
 
 def _terms(visit: Visit) -> Hashable:
-    return origin(visit.url), visit.user_agent, visit.language
+    return origin(visit.url), visit.user_agent, visit.language, bool(visit.own_headers)

@@ -17,7 +17,7 @@ class RenderMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._renderer = ResponseRenderer(crawler, self.service.config)
-        self._auto = AutoRenderer(crawler, self._renderer, self.service.outcome)
+        self._auto = AutoRenderer(crawler, self._renderer)
         self.service.start_checks.append(self._renderer.open)
         crawler.signals.connect(self._renderer.close, signals.spider_closed)
 

@@ -17,7 +17,7 @@ from scrapy_webextract.workers.task import LENGTH, Outcome, Task, message
 
 _SERVE = "from scrapy_webextract.workers.worker import serve; serve()"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-_HEAVY_PAGE = 2_000_000  # characters; a worker that has read one is replaced, which gives its memory back
+_HEAVY_PAGE = 5_000_000  # characters; a worker that has read one is replaced, which gives its memory back
 
 
 class WorkerPool:

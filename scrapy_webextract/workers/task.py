@@ -2,7 +2,7 @@
 
 import pickle
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from scrapy_webextract.core.article import Article
@@ -24,6 +24,16 @@ class Task:
     notes: tuple[str, ...] = ()  # what befell the page on its way here, for the article's `reason`
     save_in: Path | None = None
     assess_rendering: bool = False  # whether to fill the outcome's `render_need` and `template`
+    plain: tuple[Document, Article] | None = None  # the same page before rendering, for the outcome's `effect`
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Of rendering a page. core/render_effect.py defines each part."""
+
+    changes: list[str] = field(default_factory=list)
+    settled: list[str] = field(default_factory=list)
+    has_new_text: bool = True  # also if that is not known
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Outcome:
     has_substance: bool = False
     render_need: str | None = None
     template: int = 0  # a bit for each kind of element on the page
+    effect: Effect | None = None
     fault: str | None = None  # for the log: why the extraction itself failed
     save_error: str | None = None
 

@@ -5,21 +5,19 @@ import os
 import pickle
 import sys
 import traceback
-import zlib
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.extraction import analyse
+from scrapy_webextract.core.extraction import Analysis, analyse
 from scrapy_webextract.core.garbage import paused_collection
-from scrapy_webextract.core.page import Document, LimitError
+from scrapy_webextract.core.page import Document, LimitError, build_page
 from scrapy_webextract.core.page.document import SUFFIX
-from scrapy_webextract.core.page.template import template_of
+from scrapy_webextract.core.page.template import sketch_of
+from scrapy_webextract.core.render_effect import Comparison
 from scrapy_webextract.core.render_need import has_substance, render_need
-from scrapy_webextract.workers.task import CUT_SHORT, LENGTH, Outcome, Task, message
-
-_TEMPLATE_BITS = 4096
+from scrapy_webextract.workers.task import CUT_SHORT, LENGTH, Effect, Outcome, Task, message
 
 
 def serve() -> None:
@@ -52,11 +50,21 @@ def perform(task: Task) -> Outcome:
 
 def _extract(task: Task) -> Outcome:
     analysis = analyse(task.document, task.options)
-    outcome = Outcome(analysis.article, has_substance(analysis.article))
-    if not task.assess_rendering:
-        return outcome
-    bits = {zlib.crc32(kind.encode(errors="replace")) % _TEMPLATE_BITS for kind in template_of(analysis.page)}
-    return replace(outcome, render_need=render_need(analysis), template=sum(1 << bit for bit in bits))
+    if task.assess_rendering:
+        return assessed(analysis)
+    effect = effect_of(analysis, *task.plain) if task.plain else None
+    return Outcome(analysis.article, has_substance(analysis.article), effect=effect)
+
+
+def assessed(plain: Analysis) -> Outcome:
+    return Outcome(plain.article, has_substance(plain.article), render_need(plain), sketch_of(plain.page))
+
+
+def effect_of(rendered: Analysis, document: Document, plain: Article) -> Effect:
+    if plain.status == "failed":  # it may be a page that cannot even be built
+        document = Document(document.url)
+    comparison = Comparison(build_page(document), plain, rendered)
+    return Effect(comparison.changes(), comparison.settled(), comparison.has_new_text())
 
 
 def _save(document: Document, folder: Path) -> str | None:

@@ -10,15 +10,17 @@ from support.pages import AUTHORS
 from support.server import Server
 from support.unfinished import REPORTER, paper, story
 
-from scrapy_webextract.browser.crawl.comparison import changed_fields
-from scrapy_webextract.browser.crawl.templates import Template, Templates, signs_in
+from scrapy_webextract.browser.crawl.decision import Decision, signs_in
+from scrapy_webextract.browser.crawl.templates import Memory
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.workers.task import Outcome
+from scrapy_webextract.workers.task import Effect, Outcome
 
 PAGES = 12
 LINKS = "".join(f'<li><a href="/paper/{number}">Paper {number}</a></li>' for number in range(9))
+NOTICE = "<script>document.querySelector('footer').append('This site is closed on Sunday morning.')</script>"
 SITES = {
     "finished": paper(finished=True),
+    "with a notice": paper(finished=True) + NOTICE,
     "late byline": story(author=""),
     "late co-author": paper(author=f'<p class="authors">{AUTHORS[0]}, {AUTHORS[1]}</p>'),
     "false sign": story(finished=True, author='<p class="byline"></p>'),
@@ -65,7 +67,8 @@ def test_what_a_script_adds_without_a_trace_is_in_every_row(first, servers):
 
 
 def test_rendering_stops_where_it_changes_nothing(first, servers):
-    assert rendered_in(first, servers) == {name: PAGES if name.startswith("late") else 2 for name in SITES}
+    in_vain = {"finished": 1, "false sign": 1, "with a notice": 2}
+    assert rendered_in(first, servers) == {name: in_vain.get(name, PAGES) for name in SITES}
 
 
 def test_the_stats_name_the_sites_that_needed_the_browser(first, servers):
@@ -88,55 +91,98 @@ def test_a_cached_crawl_repeats_the_first_in_any_order_with_no_browser(first, se
     assert (rows(done), done.returncode) == (rows(first), 0)
 
 
-def crawl_template(pages):
-    """Which of an endless site's pages get rendered, given each one's signs and what rendering would change."""
-    template, rendered = Template(1), []
-    for signs, changes in pages:
-        rendered.append(bool(template.reason(signs, is_article=True) or template.takes_sample()))
-        if rendered[-1]:
-            template.learn(signs, changes)
-    return rendered
+STILL, SCRIPTED = Effect(has_new_text=False), Effect()
+
+
+def plain(template=0, need=None, **fields):
+    whole = {"title": "Tides", "author": ["Ines Calloway"], "date": "2021"}
+    return Outcome(Article(**whole | fields), render_need=need, template=1 << template)
+
+
+def reasons(pages, memory=None, site="journal.example"):
+    """Why each of a site's pages gets rendered, given its plain reading and what rendering would do."""
+    memory, found = memory or Memory(), []
+    for outcome, effect in pages:
+        decision = Decision(memory, site, outcome)
+        assert not decision.must_wait()
+        found.append(decision.take())
+        if found[-1]:
+            decision.learn(effect)
+    return found
 
 
 def test_a_sample_finds_a_site_that_changes_later():
-    rendered = crawl_template([([], [])] * 500 + [([], ["author"])] * 500)
-    assert sum(rendered[:500]) < 15
+    rendered = reasons([(plain(), STILL)] * 500 + [(plain(), Effect(["author"]))] * 500)
+    assert sum(map(bool, rendered[:500])) < 15
     assert all(rendered[550:])
 
 
 def test_one_odd_page_costs_only_a_few_renderings():
-    assert sum(crawl_template([([], ["body"])] + [([], [])] * 40)) <= 5
+    assert sum(map(bool, reasons([(plain(), Effect(["body"]))] + [(plain(), STILL)] * 40))) <= 5
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_sign_that_has_been_borne_out_is_heeded_for_good(seed):
     pick = random.Random(seed)
-    pages = [(["author"], ["author"])] + [(["author"], ["author"] * (pick.random() < 0.05)) for _ in range(300)]
-    assert all(crawl_template(pages))
+    effects = [Effect(["author"] * (number == 0 or pick.random() < 0.05)) for number in range(300)]
+    assert all(reasons([(plain(author=[]), effect) for effect in effects]))
 
 
 def test_an_empty_page_is_rendered_although_its_sign_was_in_vain_on_articles():
-    thin = Outcome(Article(author=["Ines Calloway"], date="2021"), render_need="shell")
-    empty = Outcome(Article(status="not_article"), render_need="shell")
-    assert crawl_template([(signs_in(thin), [])] * 3 + [(signs_in(empty), ["status"])]) == [True, True, False, True]
+    pages = [(plain(need="shell"), SCRIPTED)] * 3 + [(plain(need="shell", status="not_article"), Effect(["status"]))]
+    assert reasons(pages) == ["shell", "shell", None, "not_article"]
 
 
-def test_a_detail_counts_as_changed_only_if_it_has_grown():
-    plain = Article(title="Tides", journal="Coastal Biol.", keywords=["mud"])
-    rendered = Article(title="Tidal clocks", journal="Coastal Biology", keywords=["mud", "tide"], volume="4")
-    assert changed_fields(plain, rendered) == ["title", "volume", "keywords"]
+def test_a_missing_field_is_a_sign_of_its_own_and_an_unsure_one_is_a_doubt():
+    assert signs_in(plain(date=None, doubts=["title: unsure", "abstract: missing"])) == ["date", "doubt", "abstract"]
 
 
-def test_a_doubt_is_a_sign():
-    article = Article(title="Tides", author=["Ines Calloway"], date="2021", doubts=["title: unsure"])
-    assert signs_in(Outcome(article)) == ["title"]
+def test_with_no_guesses_left_a_further_template_is_tried_for_a_sign_or_where_scripts_write():
+    def further(first, outcome):
+        return reasons([(plain(), first), (outcome, STILL)], Memory(guesses=0))[1]
+
+    assert further(STILL, plain(1)) is None
+    assert further(STILL, plain(1, author=[])) == "author"
+    assert further(SCRIPTED, plain(1)) == "trial"
+
+
+@pytest.mark.parametrize(
+    ("second", "gain"),
+    [(plain(1), Effect(["author"])), (plain(doubts=["date: unsure"]), Effect(settled=["date"], has_new_text=False))],
+    ids=["template", "doubt"],
+)
+def test_a_crawl_guesses_for_as_long_as_that_gains_something(second, gain):
+    def guessed(effects):
+        memory = Memory()
+        return [reasons([(plain(), STILL), (second, effect)], memory, site)[1] for site, effect in enumerate(effects)]
+
+    assert all(guessed([STILL, STILL, STILL, gain] * 20))
+    assert sum(map(bool, guessed([STILL] * 80))) == 4
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_page_waits_only_while_a_comparison_is_under_way_and_no_scripted_template_is_missed(seed):
+    pick, memory = random.Random(seed), Memory()
+    waiting = [Decision(memory, "journal.example", plain(pick.randrange(4))) for _ in range(60)]
+    under_way = []
+    while waiting:
+        for decision in [one for one in waiting if not one.must_wait()][:1]:
+            waiting.remove(decision)
+            assert decision.take()
+            under_way.append((decision, ExitStack()))
+            under_way[-1][1].enter_context(decision.comparing())
+        assert under_way
+        if pick.random() < 0.5:
+            decision, comparing = under_way.pop(pick.randrange(len(under_way)))
+            decision.learn(Effect(["author"]))
+            comparing.close()
 
 
 def test_memory_is_bounded_and_survives_saving():
-    pick, templates = random.Random(0), Templates()
+    pick, memory = random.Random(0), Memory()
     for number in range(20_000):
         site = f"{number}.example" if number % 2 else "busy.example"
-        templates.find(site, 1 << pick.randrange(4096)).learn(["date"], ["date"])
-    saved = templates.saved()
-    assert (len(saved), len(saved["busy.example"])) == (5000, 8)
-    assert Templates(saved).saved() == saved
+        reasons([(plain(pick.randrange(4096), date=None), Effect(["date"]))], memory, site)
+    saved = memory.saved()
+    assert (len(saved["sites"]), len(saved["sites"]["busy.example"])) == (5000, 8)
+    assert Memory(**saved).saved() == saved

@@ -58,7 +58,8 @@ class Crawl:
             "settings": {**SETTINGS, "FEEDS": {str(self.feed): {"format": "jsonlines"}}, **(settings or {})},
         }
         (self.folder / "plan.json").write_text(json.dumps(plan))
-        folders = os.pathsep.join(map(str, (Path(__file__).parents[1], *python_path)))
+        inherited = filter(None, [os.environ.get("PYTHONPATH")])  # it may name the package under test
+        folders = os.pathsep.join(map(str, (Path(__file__).parents[1], *python_path, *inherited)))
         environment = {**os.environ, "PYTHONPATH": folders, "CRAWL_MARK": self._mark}
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(

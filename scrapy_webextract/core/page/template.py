@@ -4,6 +4,7 @@ Users' models hold these strings, so a change to their form ends every lesson.
 """
 
 import re
+import zlib
 from typing import Final
 
 from scrapy_webextract.core.page.model import Node, Page
@@ -11,12 +12,21 @@ from scrapy_webextract.core.page.model import Node, Page
 _NUMBERS: Final = re.compile(r"\d+")
 _SERIAL_NUMBERS: Final = re.compile(r"\d{3,}")
 _LOOKS: Final = ("align", "bgcolor", "color", "size")  # all that tells the parts of an old site apart
+_SKETCH_BITS: Final = 4096
 
 
 def template_of(page: Page) -> frozenset[str]:
     """The kinds of block-level element on a page, each with its parent's."""
     places = {place_of(node) for node in page.nodes if node.inline_in is None and node.parent is not None}
     return frozenset([_NUMBERS.sub("", place) for place in places])
+
+
+def sketch_of(page: Page) -> int:
+    """A rougher template, as a set of bits, at a tenth of the cost. No model holds it."""
+    nodes = [node for node in page.nodes if node.inline_in is None]
+    places = {(node.tag, node.classes, parent.tag, parent.classes) for node in nodes if (parent := node.parent)}
+    kinds = _NUMBERS.sub("", "\0".join(map("<".join, places))).encode(errors="replace").split(b"\0")
+    return sum(1 << bit for bit in {zlib.crc32(kind) % _SKETCH_BITS for kind in kinds})
 
 
 def place_of(node: Node) -> str:
