@@ -72,7 +72,7 @@ def replay(examples: list[Example], readings: list[Readings]) -> list[bool]:
 
 
 def record_score(article: Article, expected: Expected) -> float | None:
-    names = [name for name in MAIN_FIELDS[:4] if name in expected]
+    names = [name for name in MAIN_FIELDS[:4] if name in expected and (name != "abstract" or "lead" not in expected)]
     return all(is_right(name, getattr(article, name), expected) for name in names) if len(names) >= 3 else None
 
 

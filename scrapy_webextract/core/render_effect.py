@@ -40,10 +40,10 @@ class Comparison:
         return changes
 
     def settled(self) -> list[str]:
-        """The fields that were missing or doubtful, and now have another value, which is not."""
-        plain, rendered = self._plain, self._rendered.article
-        cleared = _wanting(plain) - _wanting(rendered)
-        return [name for name in MAIN_FIELDS if name in cleared and getattr(plain, name) != getattr(rendered, name)]
+        """The fields that were missing and are found, or were doubtful and have a sure value that is another."""
+        cleared = _doubted(self._plain) - _doubted(self._rendered.article)
+        values = ((name, getattr(self._plain, name), getattr(self._rendered.article, name)) for name in MAIN_FIELDS)
+        return [name for name, old, new in values if new and old != new and (not old or name in cleared)]
 
     def _has_changed(self, name: str) -> bool:
         old, new = getattr(self._plain, name), getattr(self._rendered.article, name)
@@ -59,10 +59,8 @@ class Comparison:
         return bool(moved or shown & self._added or (new is True and self._added))
 
 
-def _wanting(article: Article) -> set[str]:
-    """The fields that are missing or doubtful."""
-    doubted = {doubt.partition(":")[0] for doubt in article.doubts}
-    return doubted | {name for name in MAIN_FIELDS if not getattr(article, name)}
+def _doubted(article: Article) -> set[str]:
+    return {doubt.partition(":")[0] for doubt in article.doubts}
 
 
 class _Said:

@@ -67,7 +67,7 @@ def test_what_a_script_adds_without_a_trace_is_in_every_row(first, servers):
 
 
 def test_rendering_stops_where_it_changes_nothing(first, servers):
-    in_vain = {"finished": 1, "false sign": 1, "with a notice": 2}
+    in_vain = {"finished": 1, "false sign": 2, "with a notice": 2}
     assert rendered_in(first, servers) == {name: in_vain.get(name, PAGES) for name in SITES}
 
 
@@ -133,8 +133,12 @@ def test_an_empty_page_is_rendered_although_its_sign_was_in_vain_on_articles():
     assert reasons(pages) == ["shell", "shell", None, "not_article"]
 
 
-def test_a_missing_field_is_a_sign_of_its_own_and_an_unsure_one_is_a_doubt():
-    assert signs_in(plain(date=None, doubts=["title: unsure", "abstract: missing"])) == ["date", "doubt", "abstract"]
+def test_one_unsigned_article_does_not_silence_the_sign_for_a_late_byline():
+    assert all(reasons([(plain(author=[]), STILL)] + [(plain(author=[]), Effect(["author"]))] * 9))
+
+
+def test_a_doubt_is_a_sign():
+    assert signs_in(plain(date=None, doubts=["title: unsure", "abstract: missing"])) == ["date", "unsure", "missing"]
 
 
 def test_with_no_guesses_left_a_further_template_is_tried_for_a_sign_or_where_scripts_write():
@@ -144,6 +148,7 @@ def test_with_no_guesses_left_a_further_template_is_tried_for_a_sign_or_where_sc
     assert further(STILL, plain(1)) is None
     assert further(STILL, plain(1, author=[])) == "author"
     assert further(SCRIPTED, plain(1)) == "trial"
+    assert [further(first, plain(doubts=["abstract: missing"])) for first in (STILL, SCRIPTED)] == [None, "missing"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from scrapy_webextract.browser.crawl.templates import TRIALS, Memory
 from scrapy_webextract.core.article import MAIN_FIELDS
 from scrapy_webextract.workers.task import Effect, Outcome
 
-_DOUBT = "doubt"
+_WEAK = ("unsure", "missing")  # the signs for the doubts of a row
+_EXPECTED = ("author", "date")  # of any article. Their signs get every trial, as the first page may be an unsigned one
 _CREDIT_FOR_A_CHANGE = 2  # renderings that one change buys, so that a fluke costs few and a habit never runs out
 _MOST_CREDIT = 50
 _GUESSES_FOR_A_GAIN = 10  # so guessing goes on for as long as one guess in ten gains something
@@ -20,9 +21,9 @@ def signs_in(plain: Outcome) -> list[str]:
     article = plain.article
     signs = [plain.render_need] if plain.render_need else []
     if article.status == "ok":
-        signs += [name for name in ("author", "date") if not getattr(article, name)]
+        signs += [name for name in _EXPECTED if not getattr(article, name)]
         doubted = [name for doubt in article.doubts if (name := doubt.partition(":")[0]) in MAIN_FIELDS]
-        signs += [_DOUBT if getattr(article, name) else name for name in doubted]
+        signs += ["unsure" if getattr(article, name) else name if name in _EXPECTED else "missing" for name in doubted]
     elif signs:  # or two thin articles, rendered in vain, would silence the sign for a page that shows nothing
         signs.append(article.status)
     return list(dict.fromkeys(signs))
@@ -31,8 +32,8 @@ def signs_in(plain: Outcome) -> list[str]:
 class Decision:
     """For one page.
 
-    Two grounds are weak, and take one of the crawl's guesses: a doubt, and a further template of a site whose scripts
-    have written nothing.
+    On a site whose scripts have written nothing, a doubt and a further template are weak grounds. They take one of the
+    crawl's guesses.
     """
 
     def __init__(self, memory: Memory, site: str, plain: Outcome) -> None:
@@ -56,11 +57,11 @@ class Decision:
         if reason := self._firm_reason():
             return reason
         self._is_guess = True
-        has_doubt = _DOUBT in self._signs and self._template.trials_left(_DOUBT) > 0
-        is_new = self._wants_trial() and not self._template.was_tried
-        if self._memory.guesses > 0 and (is_new or has_doubt):
+        grounds = ["trial"] * (self._wants_trial() and not self._template.was_tried)
+        grounds += [sign for sign in self._signs if self._template.trials_left(sign) > 0]
+        if grounds and self._memory.guesses > 0:
             self._memory.guesses -= 1
-            return "trial" if is_new else _DOUBT
+            return grounds[0]
         self._template.skipped += 1
         return None if self._template.skipped % _SAMPLE_EVERY else "sample"
 
@@ -89,25 +90,26 @@ class Decision:
         for sign in set(self._signs).difference(template.proven):
             if sign in changes or (changes and (sign not in MAIN_FIELDS or "status" in changes)):
                 template.proven.append(sign)
-            elif sign in effect.settled or (sign == _DOUBT and effect.settled):
+            elif sign in effect.settled or (sign in _WEAK and effect.settled):
                 template.in_vain.pop(sign, None)
             else:
-                template.in_vain[sign] = template.in_vain.get(sign, 0) + lost
+                template.in_vain[sign] = template.in_vain.get(sign, 0) + (1 if sign in _EXPECTED else lost)
         if self._is_guess and (changes or effect.settled):
             self._memory.guesses = min(self._memory.guesses + _GUESSES_FOR_A_GAIN, _MOST_GUESSES)
 
     def _firm_reason(self) -> str | None:
         """Trials go one at a time, since the first may be enough."""
         template = self._template
+        is_scripted = any(one.has_changed or one.is_scripted for one in self._of_site)
         for sign in self._signs:
-            is_open = sign != _DOUBT and template.trials_left(sign) > 0 and not template.signs_under_way[sign]
-            if is_open or sign in template.proven:
+            is_open = template.trials_left(sign) > 0 and not template.signs_under_way[sign]
+            if sign in template.proven or (is_open and (is_scripted or sign not in _WEAK)):
                 return sign
         if not self._wants_trial():
             return None
         if template.has_changed:
             return "learnt" if template.credit > template.articles_under_way else None
-        if any(one.has_changed or one.is_scripted for one in self._of_site):
+        if is_scripted:
             return None if template.articles_under_way else "trial"
         is_first = not any(one.was_tried or one.articles_under_way for one in self._of_site)
         return "trial" if is_first else None
