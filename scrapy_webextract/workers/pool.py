@@ -17,6 +17,8 @@ from scrapy_webextract.workers.task import LENGTH, Outcome, Task, message
 
 _SERVE = "from scrapy_webextract.workers.worker import serve; serve()"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# For glibc, which would give each page's memory back, and fault it in again for the next.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 _HEAVY_PAGE = 5_000_000  # characters; a worker that has read one is replaced, which gives its memory back
 
 
@@ -52,7 +54,7 @@ class WorkerPool:
         await asyncio.gather(*map(self._stop, list(self._workers)))
 
     async def _start(self) -> Process:
-        environment = {**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        environment = {**_ONE_THREAD, **_KEEP_MEMORY, **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         # In a session of its own, Ctrl-C does not reach it while the crawl is finishing its pages.
         worker = await asyncio.create_subprocess_exec(
             sys.executable, "-P", "-c", _SERVE, stdin=PIPE, stdout=PIPE, env=environment, start_new_session=True
