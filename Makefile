@@ -24,7 +24,7 @@ bench: $(INSTALLED) browser
 	$(AS_INSTALLED) "$(BIN)/python" ../benchmarks/crawl.py "$(abspath $(NEEDED_CORPUS))/journals"
 
 model: $(INSTALLED) browser
-	"$(BIN)/python" -m scrapy_webextract.training "$(NEEDED_CORPUS)" build/training --ship
+	"$(BIN)/python" -m scrapy_webextract.training "$(NEEDED_CORPUS)" build/training --invented invented/pages.jsonl.xz --ship
 
 lint: $(INSTALLED)
 	"$(BIN)/ruff" check

@@ -20,7 +20,7 @@ from scrapy_webextract.core.fields.authors.names import byline_of
 from scrapy_webextract.core.page import model as flags
 from scrapy_webextract.core.page.model import HEADING, HIDDEN, NAV
 from scrapy_webextract.core.text import plain, squeezed, tokens
-from scrapy_webextract.core.text.bylines import split_names
+from scrapy_webextract.core.text.bylines import split_names, with_joined
 from scrapy_webextract.core.text.names import name_key, name_parts
 from scrapy_webextract.core.text.words import CUES
 from scrapy_webextract.training.examples import Expected
@@ -144,7 +144,8 @@ def _naming_authors(labels: Labels) -> list[int]:
         is_mentioned = not words.isdisjoint(labels.words[position]) or any(n in seen.block.text for n in authors[:3])
         if labels.of[position] in (TITLE, ABSTRACT) or is_prose or not is_mentioned:
             continue
-        names = split_names(byline_of(seen).text, evidence.dates, evidence.language)[:30]
+        text = byline_of(seen).text
+        names = with_joined(split_names(text, evidence.dates, evidence.language)[:30], text)
         right = sum(name_key(n.text) in keys or any(is_named(n.text, one) for one in authors[:50]) for n in names)
         if right and (len(labels.words[position]) < 30 or right > 0.3 * len(names) + 0.5):
             positions.append(position)

@@ -49,11 +49,12 @@ def read_corpus(folder: Path) -> dict[str, list[Example]]:
 
 
 def read_set(folder: Path) -> Iterator[Example]:
-    """One set of a corpus: gold.jsonl beside pages/ID.html.gz."""
+    """One set of a corpus: gold.jsonl beside pages/ID.html, which may be gzipped."""
     with (folder / "gold.jsonl").open(encoding="utf-8") as lines:
         for gold in map(json.loads, lines):
             if "lead" in gold:
                 gold["abstract"] = gold["lead"] or None
             if gold.get("type") in ("preprint", "thesis"):
                 gold["work_type"] = gold["type"]
-            yield Example(folder / "pages" / f"{gold['id']}.html.gz", gold | {"set": folder.name}, gold["url"])
+            file = folder / "pages" / f"{gold['id']}.html"
+            yield Example(file if file.exists() else Path(f"{file}.gz"), gold | {"set": folder.name}, gold["url"])

@@ -14,7 +14,8 @@ def is_right(name: str, value: Any, expected: Expected) -> bool:
     if not (value and wanted):
         return not value and not wanted
     if name == "author":
-        return len(value) == len(wanted) and all(map(is_named, value, wanted))
+        lists = (wanted, expected.get("author_alt") or [])
+        return any(len(value) == len(names) and all(map(is_named, value, names)) for names in lists)
     if name == "date":  # a finer date will do, unless it is padded
         return any(value == one or (value.startswith(one) and not value.endswith("-01")) for one in wanted)
     if name == "journal":  # a subtitle or an article may be missing

@@ -9,12 +9,17 @@ from importlib import import_module
 from math import log
 from pkgutil import iter_modules
 
+from babel.core import Locale, get_global
+
 from scrapy_webextract.core.features import lexicon
 from scrapy_webextract.core.features.evidence import Evidence
-from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words
-from scrapy_webextract.core.features.prelabels import AFTER, BEFORE, BETWEEN, BODY
+from scrapy_webextract.core.features.genre import WORK_TYPES
+from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words, site_words
+from scrapy_webextract.core.features.prelabels import AFTER, BEFORE, BETWEEN, BODY, TITLE
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.names import name_parts
+from scrapy_webextract.core.text.words import table
+from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.examples import Expected
 
 Usage = dict[str, set[str]]  # a way to use words -> those that one site uses so
@@ -24,6 +29,7 @@ _LEAST_SITES_OF_A_NAME = 2
 _COMMONEST = 7  # of the spread
 _SLIGHT = 3  # tenths of the log of the odds
 _PRIOR = 4  # sites
+_RIVALS = 4  # blocks on either side of a title
 _BESIDE_AN_INITIAL = re.compile(r"\b[A-Z]\. ([A-ZÀ-Þ][a-zß-ÿ]{1,20})\b|\b([A-ZÀ-Þ][a-zß-ÿ]{1,20}),? [A-Z]{1,2}[.,]")
 
 
@@ -34,13 +40,35 @@ def usage_of(evidence: Evidence, labels: list[int], expected: Expected) -> Usage
     usage["anyhow"].update(tokens(text))
     usage["in lower case"].update(word for word in text.split() if word.islower())
     usage["as a name"].update(tokens(" ".join(names)))
+    for name in [tokens(name) for name in expected.get("author") or () if " " in name and "," not in name]:
+        usage["given"].update(name[:1])
+        usage["family"].update(name[-1:])
     for seen, label in zip(evidence.seen, labels, strict=True):
         if label in (BEFORE, BETWEEN, AFTER, BODY) and seen.length > 20 > seen.block.link_length:
             usage[f"wording {label == BODY}"].update(seen.words[:30])
             usage[f"naming {label == BODY}"].update(seen.place.words, seen.place.outer_words)
+    for position in _prominent(evidence, labels):
+        usage[f"titling {labels[position] == TITLE}"].update(evidence.seen[position].words)
+    if expected["paper"] and "work_type" in expected:
+        for kind in WORK_TYPES.bits:
+            usage[f"{kind} {expected['work_type'] == kind}"].update(site_words(evidence))
     usage[f"topic {expected['paper']}"].update(Topic(evidence.seen).words)
     usage[f"frame {expected['paper']}"].update(frame_words(evidence))
     return usage
+
+
+def _prominent(evidence: Evidence, labels: list[int]) -> list[int]:
+    """The title, and the lines that could be taken for it."""
+    if TITLE not in labels:
+        return []
+    at = labels.index(TITLE)
+    own, near = set(evidence.seen[at].words), range(at - _RIVALS, at + _RIVALS)
+    return [at] + [
+        position
+        for position, seen in enumerate(evidence.seen[: near.stop])
+        if labels[position] not in (UNKNOWN, BODY) and seen.length < 150 and not own <= set(seen.words)
+        if (position in near and not seen.block.link_length) or position < 2 or seen.block.node.tag == "h1"
+    ]
 
 
 def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
@@ -54,33 +82,49 @@ def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
         is_listed = word in listed_names() and in_lower_case <= 0.2 * anyhow
         is_name = is_listed or as_a_name >= max(_LEAST_SITES_OF_A_NAME, 0.08 * anyhow, 0.7 * in_lower_case)
         if (is_name or anyhow >= LEAST_SITES) and len(word) > 1 and word.isalpha():
-            entries[word] = _entry(is_name, anyhow, in_lower_case)
+            is_given = word in listed_names("first|middle") or counts["given"][word] > counts["family"][word]
+            is_family = word in listed_names("last") or counts["family"][word] > counts["given"][word]
+            parts = lexicon.GIVEN * is_given | lexicon.FAMILY * is_family
+            entries[word] = _entry(is_name, anyhow, in_lower_case) | parts * is_name
+    for word in sorted(listed_places()):
+        if counts["in lower case"][word] <= 0.2 * counts["anyhow"][word]:
+            entries[word] = entries.get(word, 0) | lexicon.PLACE
     for word, leaning in _leanings(counts, "wording").items():
-        entries[word] = entries.get(word, 0) | leaning << lexicon.TOWARDS_BODY
+        entries[word] = entries.get(word, 0) | (leaning & 255) << lexicon.TOWARDS_BODY
+    for word, leaning in _leanings(counts, "titling").items():
+        entries[word] = entries.get(word, 0) | leaning << lexicon.TOWARDS_TITLE
     # Common words are looked up faster if they lie together in memory.
     entries = dict(sorted(entries.items(), key=lambda item: -(item[1] >> lexicon.SPREAD & 15)))
-    return Lexicon(entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame")})
+    return Lexicon(entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame", *WORK_TYPES.bits)})
 
 
 def thinned(whole: Lexicon) -> Lexicon:
     """For composed pages, whose names all come from the lists: a real page's are often unknown."""
-    known = {
-        word: entry for word, entry in whole.entries.items() if entry != lexicon.NAME or zlib.crc32(word.encode()) % 2
-    }
+    only_a_name = lexicon.NAME | lexicon.GIVEN | lexicon.FAMILY
+    known = {w: entry for w, entry in whole.entries.items() if entry & ~only_a_name or zlib.crc32(w.encode()) % 2}
     return Lexicon(known, whole.leanings)
 
 
 @cache
-def listed_names() -> frozenset[str]:
+def listed_names(parts: str = "first|middle|last") -> frozenset[str]:
     """The given and family names that Faker lists for all its locales, with and without their accents."""
     people = import_module("faker.providers.person")
     names: set[str] = set()
     for locale in iter_modules(people.__path__):
         for attribute, listed in vars(import_module(f"{people.__name__}.{locale.name}").Provider).items():
-            if re.search("(first|last|middle)_.*names", attribute) and isinstance(listed, Iterable):
+            if re.search(f"({parts})_.*names", attribute) and isinstance(listed, Iterable):
                 names.update(name for name in listed if isinstance(name, str))
     text = " ".join(names)
     return frozenset(word for word in (*tokens(text), *name_parts(text)) if len(word) > 2)
+
+
+@cache
+def listed_places() -> frozenset[str]:
+    """The countries that CLDR names with one word in our languages, and the cities of its time zones."""
+    countries = [name for code in table("languages") for name in Locale(code).territories.values()]
+    cities = [zone.rpartition("/")[2] for zone in get_global("zone_territories")]
+    names = [said for said in map(tokens, [*countries, *cities, "USA", "UK"]) if len(said) == 1]
+    return frozenset(word for said in names for word in (said[0], *name_parts(said[0])))
 
 
 def _entry(is_name: bool, sites: int, in_lower_case: int) -> int:

@@ -11,10 +11,10 @@ from scrapy_webextract.core.page.document import SUFFIX
 from scrapy_webextract.training.alignment import UNKNOWN, align
 from scrapy_webextract.training.composing import COMPOSED, WEIGHT
 from scrapy_webextract.training.examples import Example, Expected, is_paper
+from scrapy_webextract.training.invented import INVENTED
 from scrapy_webextract.training.variations import plan_changes, varied
 
 Changes = tuple[str, ...]
-
 _LONG_TAIL = 2.5  # the weight of a page of the small journals, of which there are few
 _STYLED = 1.5  # of a page with real layout
 _PAGES_A_SITE = 5  # more pages of one site count for less each
@@ -77,7 +77,7 @@ class Sample:
 def is_to_be_rendered(example: Example) -> bool:
     """Pages with their CSS teach layout; the other scarce ones teach that a plain column says little."""
     expected = example.expected
-    return bool(expected.get("styled")) if expected["set"] == COMPOSED else "lang" in expected
+    return bool(expected.get("styled")) if expected["set"] in (COMPOSED, INVENTED) else "lang" in expected
 
 
 def _is_scarce(expected: Expected) -> bool:
@@ -102,6 +102,8 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
         chance = random.Random(expected["id"])
         if expected["set"] == COMPOSED:
             weight, forms = WEIGHT, _composed_forms(expected, chance)
+        elif expected["set"] == INVENTED:
+            weight, forms = 1, _invented_forms(expected, chance)
         else:
             weight = min(1, _PAGES_A_SITE / pages_of[expected["set"], expected["site"]]) ** 0.5
             weight, forms = weight * (_LONG_TAIL if "work_type" in expected else 1), _forms(expected, chance)
@@ -116,7 +118,7 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
 
 def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
     is_scarce, is_article = _is_scarce(expected), expected["kind"] == "article"
-    lacking = [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6] or ["no-author"]
+    lacking = _lacking(chance)
     likelihoods: dict[Changes, float] = {
         (): 1,
         ("bare",): 1 if is_scarce else 0.4,
@@ -132,6 +134,16 @@ def _forms(expected: Expected, chance: random.Random) -> list[Changes]:
     return [changes for changes, likelihood in likelihoods.items() if chance.random() < likelihood]
 
 
+def _lacking(chance: random.Random) -> list[str]:
+    return [f"no-{name}" for name in ("author", "date", "abstract") if chance.random() < 0.6] or ["no-author"]
+
+
+def _invented_forms(expected: Expected, chance: random.Random) -> list[Changes]:
+    stripped: list[Changes] = [("bare",), ("bare",), ("bare", "nameless"), ("nameless", "no-h1")]
+    lacks_fields = expected["kind"] == "article" and chance.random() < 0.25
+    return [(), chance.choice(stripped), *[("bare", *_lacking(chance))] * lacks_fields]
+
+
 def _composed_forms(expected: Expected, chance: random.Random) -> list[Changes]:
     if not is_paper(expected):
         return [(), *[("bare", "nameless")] * (chance.random() < 0.5)]
@@ -142,6 +154,6 @@ def _composed_forms(expected: Expected, chance: random.Random) -> list[Changes]:
 def _rendered_forms(expected: Expected, chance: random.Random) -> list[Changes]:
     if not expected.get("styled"):
         return chance.choice([[()], [("bare",)], []])
-    if expected["set"] == COMPOSED:
+    if expected["set"] in (COMPOSED, INVENTED):
         return [chance.choice([(), ("bare",)]), ("bare", "nameless", "no-h1")]
     return [(), ("bare",), ("bare", "nameless"), ("bare", "nameless", "no-h1"), ("bare", "no-segmentation")]

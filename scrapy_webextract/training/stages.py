@@ -16,7 +16,8 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from scrapy_webextract.core.features.prelabels import LABELS
+from scrapy_webextract.core.features.evidence import Evidence
+from scrapy_webextract.core.features.prelabels import LABELS, TITLE
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.title import read_around_title
 from scrapy_webextract.core.garbage import paused_collection
@@ -40,6 +41,7 @@ _RUN_ENDS = 6  # blocks
 _STRIPPED_PAPER = 0.2  # its weight
 _GENRE_ROUNDS = 150
 _GENRE_ERRORS = 0.03  # the share of pages that the CRF is shown with the wrong genre
+_MENDED_TITLES = 0.7  # the share of wrong first guesses
 _Chain = tuple[list[str], list[int]]  # for each block its attributes, parted by tabs, and its label
 _work: Callable[[Any], Any]
 
@@ -102,6 +104,11 @@ class Training:
             # What is left of a stripped paper would teach that any bare page may be one.
             weight = _STRIPPED_PAPER if sample.is_paper and _is_stripped(sample) else 1
             rows = Rows([overview.genre], np.empty((1, 0), np.float32), [sample.is_paper], [weight])
+            if (title := _corrected_title(sample, evidence, overview.headline.position)) >= 0:
+                overview = Overview(evidence, model.lexicon, title)
+                rows = Rows(
+                    [*rows.features, overview.genre], np.empty((2, 0), np.float32), rows.right * 2, [weight / 2] * 2
+                )
             return sample, {"paper": rows}, _chain(sample, overview)
 
         described = [one for one in self._map(describe, "Aligning labels") if one[1]]
@@ -132,11 +139,15 @@ class Training:
 
     def fit_trees(self, tasks: Mapping[str, Task]) -> None:
         def rows(sample: Sample, model: Model) -> dict[str, Rows]:
+            evidence = sample.evidence()
             if "title" in tasks:
-                reading = Reading(Labelling(sample.evidence(), model), Options())
+                first = later = Reading(Labelling(evidence, model), Options())
+                if (title := _corrected_title(sample, evidence, first.labelling.guessed_title)) >= 0:
+                    later = Reading(Labelling(evidence, model, title), Options())
             else:
-                reading = read_around_title(sample.evidence(), model, Options())
-            return {name: found for name, task in tasks.items() if (found := task.rows(reading, sample))}
+                first = later = read_around_title(evidence, model, Options())
+            found = {name: task.rows(first if name == "title" else later, sample) for name, task in tasks.items()}
+            return {name: one for name, one in found.items() if one}
 
         names = Labelling(self.samples[0].evidence(), self.models[ALL]).features.names
         for model in self.models.values():
@@ -172,6 +183,13 @@ class Training:
         for name, fitted in zip(largest_first, in_parallel(fit, largest_first, "Fitting trees"), strict=True):
             for model, arrays in zip(self.models.values(), fitted, strict=True):
                 model.trees[name] = Trees(*arrays)
+
+
+def _corrected_title(sample: Sample, evidence: Evidence, guess: int) -> int:
+    """Where the title is, if the guess is wrong and the title's trees would mend that; else -1."""
+    labels = sample.labels_of(evidence)
+    is_mended = TITLE in labels and labels[guess] != TITLE and random.Random(len(labels)).random() < _MENDED_TITLES
+    return labels.index(TITLE) if is_mended else -1
 
 
 def _is_stripped(sample: Sample) -> bool:

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.features.columns import Column, Features
 from scrapy_webextract.core.features.prelabels import ABSTRACT, BODY
 from scrapy_webextract.core.fields.abstract.candidates import abstract_candidates
 from scrapy_webextract.core.fields.authors.lists import list_candidates
 from scrapy_webextract.core.fields.authors.names import name_candidates
 from scrapy_webextract.core.fields.body.choice import full_texts
-from scrapy_webextract.core.fields.citation.journal import journal_candidates
-from scrapy_webextract.core.fields.citation.numbers import claimed_numbers, number_candidates
+from scrapy_webextract.core.fields.citation.journal import journal_candidates, read_journal
+from scrapy_webextract.core.fields.citation.numbers import claimed_numbers, number_candidates, read_numbers
 from scrapy_webextract.core.fields.date import date_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.status.whole_page import page_candidates
 from scrapy_webextract.core.fields.title import title_candidates
+from scrapy_webextract.core.fields.work_type import type_candidates
 from scrapy_webextract.core.text.names import name_key
 from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.judging import is_named, is_right
@@ -111,6 +113,14 @@ def _number_rows(reading: Reading, sample: Sample) -> Rows | None:
     return _rows(reading, candidates, lambda number: is_right(number[0], number[1], sample.expected))
 
 
+def _type_rows(reading: Reading, sample: Sample) -> Rows | None:
+    if not (sample.is_paper and sample.is_article and "work_type" in sample.expected):
+        return None
+    read_journal(reading, article := Article())
+    read_numbers(reading, article)
+    return _rows(reading, type_candidates(reading, article), lambda kind: kind == sample.expected["work_type"])
+
+
 def _full_text_rows(reading: Reading, sample: Sample) -> Rows | None:
     if not (reading.is_paper and sample.is_article and "body" in sample.expected):
         return None
@@ -137,6 +147,7 @@ STAGES = (
         "author": Task(partial(_field_rows, "author", list_candidates), 220, SMOOTH),
         "abstract": Task(_abstract_rows, 220, SMOOTH),
         "article": Task(_article_rows, 200, SMOOTH),
+        "type": Task(_type_rows, 120, SMOOTH),
         "full text": Task(_full_text_rows, 80, SMOOTH),
     },
 )

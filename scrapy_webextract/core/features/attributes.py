@@ -98,7 +98,8 @@ class Headline:
             + 0.5 * is_heading + 0.5 * self.is_searched + 0.4 * (bits["hint"] & HINTS["title"] > 0)
             + 0.8 * self.before_byline - 0.8 * (measures["words"] < 3) - 0.5 * (measures["ending"] == FULL_STOP)
             - 0.5 * (measures["link length"] > 0) - 1.5 * (bits["within"] & (HIDDEN | NAV | ASIDE | FOOTER) > 0)
-            - 0.3 * np.minimum(prose_before, 5) - 9 * (is_long | (measures["is label"] > 0))
+            + np.clip(0.15 * words["titling"], -1.5, 0.5) - 0.3 * np.minimum(prose_before, 5)
+            - 9 * (is_long | (measures["is label"] > 0))
         )  # fmt: skip
         if evidence.layout:
             score += 1.2 * (evidence.layout.columns["font of largest in column"] > 0.95)
@@ -142,6 +143,8 @@ def _of_text(evidence: Evidence, words: Columns, headline: Headline, is_long: Co
         "ending": 1 + 2 * measures["ending"] + (size > 3),
         "continues": measures["continues"],
         "leaning": 1 + 2 * _level(_LEANINGS, words["leaning"]) + is_long,
+        "titling": is_line * (1 + _level(_LEANINGS, words["titling"])),
+        "places": (words["places"] > 0) * (1 + (people > 1) + 2 * is_long),
         "naming": 1 + _level(_NAMINGS, words["naming"]),
         "outer naming": 1 + _level(_NAMINGS, words["outer naming"]),
         "searched title": headline.is_searched,

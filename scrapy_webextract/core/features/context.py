@@ -14,7 +14,9 @@ from scrapy_webextract.core.page.model import HIDDEN
 from scrapy_webextract.core.text.words import CUES
 
 _FIELDS: Final = LABELS[TITLE : BODY + 1]
-_OF_NEIGHBOURS: Final = ("length", "links", "tag", "ending", "skipped before", "leaning", "personal", "has date")
+_OF_NEIGHBOURS: Final = (
+    "length", "links", "tag", "ending", "skipped before", "leaning", "titling", "personal", "has date",
+)  # fmt: skip
 _NEIGHBOUR_NAMES: Final = {
     side: [f"{side}: {name}" for name in (*_FIELDS, *_OF_NEIGHBOURS)] for side in ("previous", "next")
 }

@@ -10,15 +10,19 @@ from scrapy_webextract.core.features.columns import Column, Columns
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.observations import Observation
 from scrapy_webextract.core.text import tokens
-from scrapy_webextract.core.text.names import share_of_chinese_names
+from scrapy_webextract.core.text.names import share_of_names
 
-# A word's entry is one number, so that it takes one look-up: these flags, and three small numbers above them.
+# A word's entry is one number, so that it takes one look-up: these flags, and four small numbers.
 NAME: Final = 1
 ORDINARY: Final = 2
 COMMONEST: Final = 4
+PLACE: Final = 8
+GIVEN: Final = 1 << 20
+FAMILY: Final = 1 << 21
 SPREAD: Final = 4  # the shift of how many sites use it, from 0 to 9
 LOWER_CASE: Final = 8  # of how often it is in lower case, from 0 to 9
-TOWARDS_BODY: Final = 12  # of the log of the odds that a block with it is body, in tenths and with its sign
+TOWARDS_BODY: Final = 12  # of the log of the odds that a block with it is body, in tenths, as a signed byte
+TOWARDS_TITLE: Final = 24  # of the same for a prominent line to be the title, and not a masthead or a heading
 
 _PASSAGES: Final = 4  # the prose that stands for a page's topic: how many blocks, and how much of each
 _PASSAGE: Final = 500
@@ -31,7 +35,8 @@ class Lexicon:
 
     def __init__(self, entries: dict[str, int], leanings: dict[str, dict[str, int]]) -> None:
         self.entries = entries
-        self.leanings = leanings  # "naming": class names towards the body; "topic" and "frame": words towards a paper
+        # "naming": class names towards the body; "topic" and "frame": words towards a paper; a type: towards that type
+        self.leanings = leanings
 
     def leaning(self, name: str, words: set[str]) -> float:
         return float(sum(map(self.leanings[name].get, words, repeat(0)))) / (len(words) + 10)
@@ -59,6 +64,12 @@ def frame_words(evidence: Evidence) -> set[str]:
     return set(tokens(" ".join(lines[:_FRAME_LINES])))
 
 
+def site_words(evidence: Evidence) -> set[str]:
+    """Those of its menus, its address and the end of its title tag, which tell what kind of work a site holds."""
+    page = evidence.page
+    return frame_words(evidence) | set(tokens(f"{(page.url or '')[:200]} {page.title[-60:]}"))
+
+
 def word_columns(evidence: Evidence, lexicon: Lexicon, topic: Topic) -> Columns:
     words: list[str] = []
     starts: list[int] = []
@@ -69,27 +80,31 @@ def word_columns(evidence: Evidence, lexicon: Lexicon, topic: Topic) -> Columns:
     entries = np.fromiter(map(lexicon.entries.get, words, repeat(0)), np.int32, len(words))
     is_rare = entries & COMMONEST == 0
     in_topic = np.fromiter(map(topic.words.__contains__, words), bool, len(words)) & is_rare
-    leanings = entries >> TOWARDS_BODY
-    amounts = np.array([entries & NAME, entries >> 1 & 1, is_rare, in_topic, leanings], np.float32)
-    names, ordinary, rare, topical, leaning = np.add.reduceat(amounts, starts, axis=1)
+    leanings, titling = (entries >> TOWARDS_BODY).astype(np.int8), entries >> TOWARDS_TITLE
+    flags = [entries & flag > 0 for flag in (NAME, ORDINARY, PLACE)]
+    amounts = np.array([*flags, is_rare, in_topic, leanings, titling], np.float32)
+    names, ordinary, places, rare, topical, leaning, titled = np.add.reduceat(amounts, starts, axis=1)
     topical[topic.positions] = 0
     measures = evidence.measures
     count = np.maximum(measures["words"], 1)
     names, ordinary = names / count, ordinary / count
     signs = np.minimum(0.4 + names + 0.2 * (measures["initials"] + measures["marks"]), 1)
     personal = np.maximum(measures["capitals"], (names > 0.6) * 0.6) * (1 - ordinary) * signs * (count > 1)
-    if evidence.language == "zh":
+    if evidence.language in ("zh", "ja", "ko"):
         for position in np.flatnonzero((count < 50) & (measures["sentences"] == 0)).tolist():
-            share = share_of_chinese_names(evidence.seen[position].block.text[:_PASSAGE])
+            share = share_of_names(evidence.seen[position].block.text[:_PASSAGE], evidence.language)
             personal[position] = max(personal[position], share)
     return {
         "ordinary words": ordinary,
         "name words": names,
+        "places": places,
         "personal": personal,  # how much it reads like a list of people
         "topical": topical / rare,  # of its less common words, those that the page's prose uses too
         "topic words": topical,
         "leaning": leaning / (count + 1),
         "least leaning": np.minimum.reduceat(leanings, starts),
+        "titling": titled / (count + 1),
+        "least titling": np.minimum.reduceat(titling, starts),
         "naming": _naming([seen.place.words for seen in evidence.seen], lexicon),
         "outer naming": _naming([seen.place.outer_words for seen in evidence.seen], lexicon),
     }

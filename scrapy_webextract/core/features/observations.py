@@ -67,7 +67,7 @@ class Observation:
         form = " " + shape(head)
         digits, capitals = form.count("0"), form.count(" A")
         self.ending = _ENDINGS.get(text[-1], 0)
-        self.has_date = is_short and (digits > 2 or length > _OPENING or not text.isascii()) and _has_date(text)
+        self.has_date = is_short and (digits > 2 or length > _OPENING or not text.isascii()) and _has_date(block)
         self.capitals = capitals / (form.count(" a") + capitals + 1)  # the share of the words that begin with one
         self.initials = _initials(form) if capitals > 1 else 0
         self.digit_share = digits / len(form)
@@ -115,8 +115,11 @@ def observe(
     return observations
 
 
-def _has_date(text: str) -> bool:
-    return MAY_HOLD_DATE(text) is not None
+def _has_date(block: Block) -> bool:
+    """Only a style may part a year from the number that follows it."""
+    return bool(
+        MAY_HOLD_DATE(block.text) or (block.runs[1:] and MAY_HOLD_DATE(" ".join([text for text, _ in block.runs])))
+    )
 
 
 def _initials(form: str) -> int:

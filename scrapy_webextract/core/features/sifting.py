@@ -25,6 +25,7 @@ _MOST_LIKE_LINKS: Final = 2
 _MOST_LIKE_HEADLINES: Final = 5
 _MOST_LIKE_LINES: Final = 12
 _MOST_VALUES: Final = 12  # of one label, that are kept for its sake
+_SMALL_PAGE: Final = 80  # blocks, which are few enough to look at
 _WHOLE_PAGE: Final = 0.7  # a body root with this share of the blocks says nothing
 _FRAME_SHARE: Final = 0.8
 
@@ -34,7 +35,8 @@ class Sieve:
 
     def __init__(self, page: Page, places: Places, pairs: Pairs, body_root: Node | None, is_dense: bool) -> None:
         self.trusted = _trusted_flags(page)
-        self._places = places
+        self._places, self._title = places, page.title[:300]
+        self._is_small = len(page.blocks) < _SMALL_PAGE
         self._values = {index for index, pair in pairs.by_block.items() if pair.number < _MOST_VALUES}
         self._start = body_root.start if body_root else 0
         self._end = body_root.end if body_root else len(page.blocks)
@@ -50,7 +52,7 @@ class Sieve:
         is_link = 20 * block.link_length >= 17 * len(block.text)
         self._links_in_a_row = self._links_in_a_row + 1 if is_link else 0
         within = block.within & self.trusted
-        if block.node.tag == "h1":
+        if block.node.tag == "h1" or (not is_link and len(block.text) > 20 and block.text[:30] in self._title):
             self._head_ends = block.index + _AFTER_HEADLINE
             return True
         if is_link and within & (NAV | BUTTON) == NAV:
@@ -75,7 +77,7 @@ class Sieve:
         times = self._seen[kind] = self._seen.get(kind, 0) + 1
         if block.index <= self._head_ends:
             return False
-        if self._amid_text[block.index] or (is_link and not is_outside):
+        if self._is_small or self._amid_text[block.index] or (is_link and not is_outside):
             return self._links_in_a_row > _LONGEST_RUN_OF_LINKS
         if is_link:
             return times > (_MOST_LIKE_HEADLINES if within & HEADING else _MOST_LIKE_LINKS)

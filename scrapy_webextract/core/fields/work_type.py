@@ -1,47 +1,22 @@
-"""Which kind of scholarly work a paper is: the one with the weightiest votes."""
+"""Which kind of scholarly work a paper is: the model weighs what each place on its page says."""
 
 from typing import Final
 
 from scrapy_webextract.core.article import Article, WorkType
+from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.genre import WORK_TYPES
+from scrapy_webextract.core.features.lexicon import site_words
 from scrapy_webextract.core.fields.citation.journal import read_meeting
-from scrapy_webextract.core.fields.citation.kinds import ARTICLE, BOOK, PREPRINT, REPORT, TALK
+from scrapy_webextract.core.fields.citation.kinds import ARTICLE
 from scrapy_webextract.core.fields.citation.locator import PARTS
 from scrapy_webextract.core.fields.citation.scholarly import is_scholarly
-from scrapy_webextract.core.fields.citation.votes import Votes, has_journal_tag, of_the_page, of_the_whole, stated
+from scrapy_webextract.core.fields.citation.votes import has_journal_tag, of_the_page, of_the_whole, stated
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 
-# The commoner kind wins a tie.
 _TYPES: Final[tuple[WorkType, ...]] = (
     "journal-article", "conference-paper", "thesis", "book", "chapter", "preprint", "report", "dataset",
 )  # fmt: skip
 _IN_A_WHOLE: Final = ("journal-article", "conference-paper", "chapter")
-# A word that may stray onto any page counts for less than a statement.
-_WEIGHTS: Final = {
-    "own tag": 8.0,  # that only one kind has
-    "name of the whole": 7.0,
-    "stated": 6.0,  # in metadata, or under a label
-    "citation": 4.0,
-    "badge": 4.0,  # a line by the title that says nothing else
-    "degree": 4.0,
-    "volume and issue": 4.0,
-    "journal tag": 3.0,
-    "periodical": 3.0,
-    "site": 2.5,
-    "address": 2.5,
-    "isbn": 2.5,
-    "menu": 2.5,
-    "calls itself": 2.5,  # "this thesis"
-    "loosely stated": 2.0,
-    "signs": 2.0,
-    "acronym": 2.0,
-    "close": 1.5,
-    "numbered": 1.5,
-    "issn": 1.5,
-    "usual": 1.2,  # for a journal's article
-    "imprint": 1.0,  # a publisher, and nothing that the work is a part of
-}
-_FIRM: Final = 4.0  # the weight of a vote that no stray word casts
 
 
 def read_type(reading: Reading, article: Article) -> None:
@@ -52,46 +27,34 @@ def read_type(reading: Reading, article: Article) -> None:
     if not (is_declared or is_scholarly(reading) or any(reading.taught.get(part) for part in PARTS)):
         article.type = "web-article"
         return
-    if "type" not in reading.taught:
-        votes |= {"usual": ARTICLE} | of_the_whole(reading, article)
-        if not (has_journal_tag(reading) and article.volume):
-            votes |= of_the_page(reading, article)
-        reading.rankings["type"] = _ranked(_reconciled(votes, has_journal_tag(reading)))
-    article.type = reading.take("type", reading.rankings["type"], 0)
+    article.type = reading.take("type", reading.ranked("type", lambda _: type_candidates(reading, article)), 0)
     if article.type not in _IN_A_WHOLE and not has_journal_tag(reading):
         _drop_the_whole(reading, article)
     elif article.type == "conference-paper" and not article.journal:
         read_meeting(reading, article)
 
 
-def _reconciled(votes: Votes, is_in_journal: bool) -> Votes:
-    """Without the votes that firmer ones explain."""
-    if is_in_journal:
-        votes["stated"] &= ~(BOOK | REPORT)  # there, these are the names of sections
-    elif votes["stated"] & ~ARTICLE:
-        votes = _without(ARTICLE, votes)  # the numbers may be those of a related article
-    if votes["name of the whole"] & (TALK | PREPRINT):
-        votes = _without(ARTICLE, votes)  # software for journals calls all that it holds an article
-    if any(bits & ~(ARTICLE | BOOK) for place, bits in votes.items() if _WEIGHTS[place] >= _FIRM):
-        votes = _without(BOOK, votes)  # to a catalogue, a thesis, a report and what holds a chapter are books
-    return votes
-
-
-def _without(kind: int, votes: Votes) -> Votes:
-    return {place: bits & ~kind for place, bits in votes.items()}
-
-
-def _ranked(votes: Votes) -> list[Candidate[WorkType]]:
-    """Each unit of weight doubles the odds."""
-    candidates = []
+def type_candidates(reading: Reading, article: Article) -> list[Candidate[WorkType]]:
+    votes = stated(reading) | of_the_whole(reading, article)
+    is_in_journal = has_journal_tag(reading) and bool(article.volume)
+    if not is_in_journal:
+        votes |= of_the_page(reading, article)
+    said, lexicon = set() if is_in_journal else site_words(reading.evidence), reading.labelling.model.lexicon
+    of_page: Features = {f"has: {name}": bool(getattr(article, name)) for name in ("journal", *PARTS)}
+    candidates: list[Candidate[WorkType]] = []
     for name in _TYPES:
-        weights = {place: _WEIGHTS[place] for place, bits in votes.items() if bits & WORK_TYPES.bits[name]}
-        if weights:
-            candidates.append(Candidate(name, f"page ({max(weights, key=lambda place: _WEIGHTS[place])})", weights))
-    odds = [2 ** sum(one.features.values()) for one in candidates]
-    for candidate, own in zip(candidates, odds, strict=True):
-        candidate.probability = own / sum(odds)
-    return sorted(candidates, key=lambda one: -one.probability)
+        bit = WORK_TYPES.bits[name]
+        own = [place for place, bits in votes.items() if bits & bit]
+        features = of_page | {f"is: {name}": 1, "votes": len(own), "leaning": lexicon.leaning(name, said)}
+        features |= {f"for: {place}": 1 for place in own}
+        features |= {f"against: {place}": 1 for place, bits in votes.items() if bits and not bits & bit}
+        if own or features["leaning"] > 0 or bit == ARTICLE:
+            candidates.append(Candidate(name, f"page ({own[0] if own else 'wording'})", features))
+    for measure in ("votes", "leaning"):
+        for one in candidates:
+            rivals = [other.features[measure] for other in candidates if other is not one]
+            one.features[f"lead in {measure}"] = one.features[measure] - max(rivals, default=0)
+    return candidates
 
 
 def _drop_the_whole(reading: Reading, article: Article) -> None:

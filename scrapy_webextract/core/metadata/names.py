@@ -129,8 +129,8 @@ SCHEMA_KEYS: Final = {
 }  # fmt: skip
 BIBTEX_KEYS: Final = {
     "title": "title", "author": "author", "date": "date year", "journal": "journal journaltitle", "book": "booktitle",
-    "volume": "volume", "issue": "number", "pages": "pages", "doi": "doi url", "issn": "issn", "isbn": "isbn",
-    "publisher": "publisher", "institution": "school institution", "type": "@", "preprint": "eprint",
+    "volume": "volume", "issue": "number issue", "pages": "pages", "doi": "doi url", "issn": "issn",
+    "isbn": "isbn", "publisher": "publisher", "institution": "school institution", "type": "@", "preprint": "eprint",
 }  # fmt: skip
 COINS_KEYS: Final = {
     "title": "rft.atitle rft.btitle rft.title", "author": "rft.au rft.creator", "date": "rft.date",

@@ -31,6 +31,7 @@ class Overview:
     def __init__(self, evidence: Evidence, lexicon: Lexicon, title: int = -1) -> None:
         self.evidence = evidence
         topic = Topic(evidence.seen)
+        self.topic = topic.words
         self.words = word_columns(evidence, lexicon, topic)
         self.headline = Headline(evidence, self.words, title)
         self.genre: Features = genre_features(evidence, lexicon, topic, self.words, self.headline.position)
@@ -48,6 +49,7 @@ class Labelling:
         """`title` is its position, if that is known."""
         overview = Overview(evidence, model.lexicon, title)
         self.guessed_title = overview.headline.position
+        self.topic = overview.topic
         self.evidence = evidence
         self.model = model
         self.seen = evidence.seen

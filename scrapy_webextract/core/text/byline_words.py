@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Final
 
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.languages import is_frequent
 from scrapy_webextract.core.text.names import (
     GENERATIONS,
     NAME_WORDS,
@@ -201,7 +202,7 @@ class _Piece:
             return True
         if word.is_conjunction:
             return self._conjunction_is_in_name(position, run, left)
-        if word.is_initials or word.is_degree:
+        if word.is_initials or (word.is_degree and (word.is_capital or not word.is_particle)):  # "do" is both
             return word.is_capital
         if word.is_particle:
             return self._particle_is_in_name(position, run, left)
@@ -266,6 +267,8 @@ class _Piece:
 
     def _end_of_user_name(self, position: int) -> int:
         """A name in lower case fills its piece, or follows "by"."""
+        if position == 0 and self._is_typed_small():
+            return len(self._words)
         end = position
         while end < len(self._words) and len(self._words[end].low) > 2 and not self._words[end].is_stop:
             if not self._words[end].text.islower() or self._words[end].is_conjunction or end - position > 2:
@@ -277,6 +280,15 @@ class _Piece:
         else:
             is_placed = is_last and not self._before.isdigit()
         return end if is_placed and 0 < end - position <= 2 + (self._language == "id") else 0
+
+    def _is_typed_small(self) -> bool:
+        """Whether the whole piece may be a full name that its owner typed without capitals."""
+        if not (2 < len(self._words) <= _MOST_WORDS and self._before in ",;" and self._after in ",;^"):
+            return False
+        return all(
+            word.text.islower() and (word.is_particle or not (word.cues or word.is_stop or is_frequent(word.low)))
+            for word in self._words
+        )
 
     def _is_name(self, first: int, end: int) -> bool:
         proper = [word for word in self._words[first:end] if not (word.is_honorific or word.is_particle)]

@@ -1,8 +1,9 @@
 """A byline taken apart into what might be names, each with the label that it stands under."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import Final
 
 from scrapy_webextract.core.text import plain, squeezed, tokens
@@ -40,7 +41,7 @@ _TEMPLATE_SLOT: Final = LazyPattern(
 )
 # Letters without those that serve as footnote marks; accents; and what may stand inside a name.
 _PIECE: Final = LazyPattern(
-    r"(?:[^\W\dº²³¹ʰ-ʸˠ-ˤᴬ-ᶿ⁰-ₜ①-⓿❶-➓]+|[ .'’‘`´\xad\u200c\u0300-\u036f\u064b-\u0652\u0900-\u0e4e]+"
+    r"(?:[^\W\dº²³¹ʰ-ʸˠ-ˤᴬ-ᶿ⁰-ₜ①-⓿❶-➓]+|[ .'’‘`´\xad\u200c\u200d\u0300-\u036f\u064b-\u0652\u0900-\u0e4e]+"
     r"|(?<=[^\s\d])[-‐‑](?=[^\s\d])|(?<=[a-z_])\d{1,4}(?=[a-z])|(?<=_)\d{1,12}"
     r"|(?<=[ァ-ー])・(?=[ァ-ー])|(?<=[^\x00-\u3040가-힣])·(?=[^\x00-\u3040]))+"
 )
@@ -51,6 +52,7 @@ _LONGEST_WITH_DATE: Final = 1000  # characters
 _LONGEST_PIECE: Final = 400
 # Between a name and its role: a mark or two, or life dates.
 _BEFORE_ROLE: Final = re.compile(r"(?s).{0,3}|[\x1f ,(\[]{1,6}(?:[0-9]{4}[-–][0-9.]{0,4}[\x1f ,.()\[]{1,5})?")
+_MOST_JOINED_WORDS: Final = 7
 _LONGEST_LABEL: Final = 4  # words
 
 
@@ -63,6 +65,7 @@ class Name:
     trailer: int = 0  # the cues of the words that follow it
     whole: bool = True  # punctuation or markup bounds it on both sides
     first_after_label: bool = False
+    is_joined: bool = False  # from two names that may be the parts of one
 
 
 def split_names(text: str, dates: DateReader, language: str | None = None) -> list[Name]:
@@ -82,6 +85,25 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
     for name in names:
         name.text = _written(name.text, language)
     return _in_usual_form([name for name in names if is_plain(name.text) or _could_be_name(name.text)])
+
+
+def with_joined(names: list[Name], text: str) -> list[Name]:
+    """ "Ruiz Soto, Ana Luz" is two people or one. Each such pair is followed by its reading as one."""
+    result = names[:1]
+    for number, (family, given) in enumerate(pairwise(names), 1):
+        result.append(given)
+        is_in_chain = any(
+            _is_comma_between(text, *names[n : n + 2]) for n in (number - 2, number) if 0 <= n < len(names) - 1
+        )
+        if _is_comma_between(text, family, given) and not is_in_chain and "." not in family.text:
+            written = f"{given.text} {family.text}"
+            if written.count(" ") < _MOST_JOINED_WORDS and not (has_cjk(written) or is_group(written)):
+                result.append(replace(family, text=written, end=given.end, trailer=given.trailer, is_joined=True))
+    return result
+
+
+def _is_comma_between(text: str, one: Name, other: Name) -> bool:
+    return text[one.end : other.start] in (", ", ",", "، ")
 
 
 def _masked(text: str, dates: DateReader) -> str:

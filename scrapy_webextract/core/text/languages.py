@@ -59,6 +59,11 @@ def possible_languages(text: str, least_words: int = 3) -> tuple[str, ...]:
     return tuple(sorted(close, key=lambda name: -counts[name]))
 
 
+def is_frequent(word: str) -> bool:
+    """In any language."""
+    return word in _languages_by_word()
+
+
 @cache
 def known_languages() -> frozenset[str]:
     """Those that `possible_languages` can name. A page that declares another cannot be contradicted."""

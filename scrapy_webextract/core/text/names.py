@@ -17,6 +17,7 @@ GENERATIONS: Final = words("names", "generations")
 _CHINESE_FAMILIES: Final = table("names")["chinese"][0]
 _LONG_FAMILIES: Final = words("citation", "two_character_families")
 _PADDED_NAME: Final = LazyPattern(rf"\b([{HAN_RANGE}]) ([{HAN_RANGE}])(?![{HAN_RANGE}])")
+_JAPANESE_NAME: Final = LazyPattern(rf"(?<![^\W\d])[{HAN_RANGE}々]{{1,3}},?\s[{HAN_RANGE}ぁ-ん]{{1,3}}(?![^\W\d])")
 _DOTTED_INITIALS: Final = re.compile(r"(?:(?:[^\W\d_]|Y[ua]|[CKPSTZ]h)(?:\.[-‐]?|[-‐]|$)){1,4}")
 # Life dates and what follows them in a catalogue, an aside in brackets, and a nickname.
 _ASIDE: Final = LazyPattern(
@@ -66,8 +67,13 @@ def is_chinese_name(text: str) -> bool:
     return 1 < len(text) < 4 and text[0] in _CHINESE_FAMILIES and text not in words("names", "not_chinese")
 
 
-def share_of_chinese_names(text: str) -> float:
-    """Of a line's Chinese characters."""
+def share_of_names(text: str, language: str) -> float:
+    """Of a line's letters in Chinese, Japanese or Korean, which have no capitals to tell a name by."""
+    if language == "ja":
+        return sum([len(name) for name in _JAPANESE_NAME().findall(text)]) / (len(text) or 1)
+    if language == "ko":
+        said = [word for word in tokens(text) if not word.isascii()]
+        return sum([len(word) == 3 and word[0] in table("names")["korean"][0] for word in said]) / (len(said) or 1)
     pieces = HAN_RUN().findall(_PADDED_NAME().sub(r"\1\2", text) if " " in text else text)
     return sum([len(piece) for piece in pieces if is_chinese_name(piece)]) / (sum(map(len, pieces)) or 1)
 
@@ -171,13 +177,17 @@ def same_person(one: str, other: str) -> bool:
     shares_a_word = any(_is_whole_word(word) for word in first if word in second)
     if len(first) < 2 or len(second) > len(first) + 2 or not shares_a_word:
         return False
-    unmatched = [word for word in second if word not in first]
+    unmatched, missing = list(second), []
     for word in first:
-        if word not in second:
-            twins = [twin for twin in unmatched if twin[0] == word[0] and min(len(twin), len(word)) == 1]
-            if not twins:
-                return False
-            unmatched.remove(twins[0])
+        if word in unmatched:
+            unmatched.remove(word)
+        else:
+            missing.append(word)
+    for word in missing:
+        twins = [twin for twin in unmatched if twin[0] == word[0] and min(len(twin), len(word)) == 1]
+        if not twins:
+            return False
+        unmatched.remove(twins[0])
     return not any(_is_whole_word(word) for word in unmatched)
 
 

@@ -9,6 +9,7 @@ from scrapy_webextract.core.features.observations import Observation
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.page.model import HEADING
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.languages import guess_language
 from scrapy_webextract.core.text.words import CUES, Phrases, table
 
 PART_CUES: Final = CUES["part introduction"]
@@ -17,10 +18,11 @@ _NOTICES: Final = Phrases("metadata")
 _COPYRIGHT_TAIL: Final = re.compile(
     r"(?:(?<=[.。!?)])\s?|\n\n)\(?(?:Crown )?(?:Copyright ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) \d{4})"
 )
-_LAST_LABEL: Final = re.compile(r"[.。\n]\s*[\[【]?([^.。\n:：】\]—]{2,24}?)\s?[:：】\]—]")
+_INNER_LABEL: Final = re.compile(r"[.。\n]\s*[\[【]?([^.。\n:：】\]—]{2,24}?)\s?[:：】\]—]")
 _AFTER_LABEL: Final = re.compile(r"\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[^\x00-\u2fff])")
 _CONTROL: Final = re.compile(r"(?<=[.。…!?])\s?[\[(]?([^.。…!?\[(]{2,16}?)[\])]?$")
-_TAIL: Final = 400  # characters at the end in which keywords and a copyright line are looked for
+_TAIL: Final = 400  # characters at the end in which a copyright line is looked for
+_OPENING: Final = 40  # characters
 _SHORTEST: Final = 15
 _HEADING: Final = 60
 _LONGEST_NOTICE: Final = 250
@@ -40,18 +42,35 @@ def abstract_text(blocks: list[Observation]) -> str:
 
 def trimmed(text: str) -> str:
     """Empty if it is no abstract."""
-    text = text[label_length(text) :]
-    start = max(len(text) - _TAIL, 20)
-    for label in _LAST_LABEL.finditer(text, start):
-        words = tokens(label[1])
-        cues, length = CUES.opening(words)
-        if cues & CUES.bits["keywords"] and length == len(words):
+    text = _without_teaser(text[label_length(text) :])
+    for label in _INNER_LABEL.finditer(text, 20):
+        if _ends_abstract(label, text):
             text = text[: label.start() + 1].rstrip()
             break
-    if notice := _COPYRIGHT_TAIL.search(text, start):
+    if notice := _COPYRIGHT_TAIL.search(text, max(len(text) - _TAIL, 20)):
         text = text[: notice.start()].rstrip()
     text = without_control(text)
+    if text.endswith((".…", ". …")):  # the dots that stand in for it while it is folded away
+        text = text[:-1].rstrip()
     return "" if len(text) < _SHORTEST or is_notice(text) else text
+
+
+def _without_teaser(text: str) -> str:
+    """A shortened copy may stand before the whole text."""
+    again = text.find(text[:_OPENING], _OPENING)
+    return text[again:] if again > 0 and text.startswith(text[: again - _OPENING], again) else text
+
+
+def _ends_abstract(label: re.Match[str], text: str) -> bool:
+    """Keywords do, unless they head a part of it, and so does the label of its translation."""
+    words = tokens(label[1])
+    cues, length = CUES.opening(words)
+    if length < len(words) or not cues & CUES["keywords abstract"]:
+        return False
+    if cues & CUES.bits["keywords"] and len(text) - label.start() < _TAIL:
+        return True
+    languages = {guess_language(text[: label.start()]), guess_language(text[label.end() :][-_TAIL:])}
+    return len(languages) > 1 and None not in languages
 
 
 def label_length(text: str) -> int:

@@ -54,8 +54,9 @@ def distinct(names: list[tuple[str, int]], may_have_namesakes: bool = False) -> 
 
 
 def _may_be(known: str, name: str) -> bool:
-    """A later mention may give the family name alone."""
-    return same_person(known, name) or (name.isascii() and " " not in name)
+    """A later mention may give the family name alone, or with the first initial alone."""
+    is_shortened = len(parts := name_parts(name)) == 2 and parts[0] == name_parts(known)[0][0]
+    return is_shortened or same_person(known, name) or (name.isascii() and " " not in name)
 
 
 def is_periodical(name: str) -> bool:

@@ -1,5 +1,7 @@
 """Candidates for the whole list of authors: what metadata claims, and selections of the names on the page."""
 
+from heapq import nlargest
+from itertools import groupby, pairwise
 from statistics import median
 from typing import Final
 
@@ -16,19 +18,21 @@ Lists = dict[tuple[str, ...], Candidate[list[str]]]  # by the keys of their name
 
 _SHAPES: Final = (
     "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
-    "masthead", "named", "ordinary",
+    "masthead", "named", "ordinary", "place",
 )  # fmt: skip
+_JOINED: Final = 0.12  # a half is nearly always right by itself, so the trees overrate it
 _HARDLY: Final = 0.03
 _POSSIBLE: Final = 0.2
 _LIKELY: Final = 0.6
 _SURE: Final = 0.9
+_MOST_GAPS: Final = 3
 _MOST_DESCRIBED: Final = 8  # names of one list
 
 
 def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
     claimed = claimed_lists(reading.evidence, reading.is_paper)
     names = sorted(reading.ranked("name", name_candidates), key=lambda name: name.features["order"])
-    names = _in_one_script(names, reading)
+    names = _in_one_script(_joined_or_halved(names), reading)
     found = _gather(claimed, names)
     cited = tuple([name_key(name) for name in claimed.get("citation", [])])
     for keys in [keys for keys in found if len(keys) < len(cited) and keys == cited[: len(keys)]]:
@@ -65,6 +69,9 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
         features |= _of_probabilities([shown.get(key, 0) for key in keys], outside) | {
             "least parts": min([shape["parts"] for shape in own]),
             "least cited": min([shape.get("cited", -1) for shape in own]),
+            "disowned": max([shape.get("disowned", 0) for shape in own]),
+            "blocks": len(candidate.positions),
+            "spread": max(candidate.positions, default=0) - min(candidate.positions, default=0),
             "names": len(keys),
             "namesakes": len(keys) - len(members),
             "claimed": len(members & claimed_keys) / len(members) if claimed else -1,
@@ -82,13 +89,32 @@ def _is_among(name: str, by_family: dict[tuple[str, ...], list[str]]) -> bool:
     return any(same_person(name, other) for other in by_family.get(name_parts(name)[-1:], [])[:_MOST_DESCRIBED])
 
 
+def _joined_or_halved(names: Names) -> Names:
+    """Of two readings of the same words, the likelier."""
+    kept: Names = []
+    for name in names:
+        halves = [one for one in kept[-2:] if "half" in one.features and one.positions == name.positions]
+        if "joined" not in name.features:
+            kept.append(name)
+        elif name.probability > _JOINED * sum([half.probability for half in halves]):
+            kept[len(kept) - len(halves) :] = [name]
+    return kept
+
+
 def _in_one_script(names: Names, reading: Reading) -> Names:
     """A page may give each name in Latin letters too. The authors' own script is that of the title."""
     title = reading.seen[reading.labelling.title_position].value
     likely = _above(names, _POSSIBLE)
     own = sum([_is_latin(name.value) == _is_latin(title) for name in likely])
     is_translated = reading.is_paper and own > 0 and len(likely) - own >= (own + 1) // 2
-    return [name for name in names if _is_latin(name.value) == _is_latin(title)] if is_translated else names
+    if not is_translated:
+        return names
+    lines = {name.positions[0] for name in likely if _is_latin(name.value) == _is_latin(title)}
+
+    def is_foreign_colleague(name: Candidate[str]) -> bool:
+        return name.positions[0] in lines and any(f"before: {mark}" in name.features for mark in ",、")
+
+    return [name for name in names if _is_latin(name.value) == _is_latin(title) or is_foreign_colleague(name)]
 
 
 def _is_latin(text: str) -> bool:
@@ -158,7 +184,23 @@ def _selections(names: Names) -> list[tuple[str, Names]]:
         ("block", [name for name in _above(names, 0.15 * best.probability) if name.positions == best.positions]),
         ("blocks", [name for name in possible if name.positions[0] in sure_blocks]),
         ("best", [best]),
+        ("whole lines", [n for n in by_setting[best.features["setting"]] if n.features["covered"] > _SURE]),
+        ("run", _run_around(best, names)),
+        *[(f"above gap {rank}", _above(names, least)) for rank, least in enumerate(_widest_gaps(names))],
     ]
+
+
+def _widest_gaps(names: Names) -> list[float]:
+    """The probabilities below the steepest falls from one name to the next."""
+    falling = [*sorted([name.probability for name in names], reverse=True), 0.0]
+    steepest = nlargest(_MOST_GAPS, pairwise(falling), key=lambda pair: (pair[0] + _POSSIBLE) / (pair[1] + _POSSIBLE))
+    return [lower for higher, lower in steepest if higher > _HARDLY]
+
+
+def _run_around(best: Candidate[str], names: Names) -> Names:
+    """The likely names that follow one another with no unlikely one between them."""
+    runs = [list(run) for _, run in groupby(names, lambda name: name.probability > 0.5 * best.probability)]
+    return next(run for run in runs if best in run)
 
 
 def _above(names: Names, least: float) -> Names:

@@ -24,11 +24,15 @@ class Byline:
         self.nodes = [node for _, node in block.runs]
         previous: Node | None = None
         words_since_edge = 0
+        # Two words in two cells may be a given and a family name.
+        is_label_and_value = len(block.cells or ()) == 2 and " " in block.text
         for text, node in block.runs:
             written = text.split()
             text = _SPACE.sub(" ", text)
             if node.within & (SUP | SUB) or (len(text) < 3 and _is_apart(node)):
                 text, previous, words_since_edge = _MARK, None, 0
+            elif node is block.node and is_label_and_value:
+                text, previous, words_since_edge = EDGE + " ", None, 0
             elif written:
                 if previous and previous is not node:
                     if _is_edge(previous, node, words_since_edge, written):

@@ -8,7 +8,7 @@ from typing import Final
 
 from scrapy_webextract.core.features.columns import Features, named_bits
 from scrapy_webextract.core.features.hints import HINTS, hint_bits, inline_hints
-from scrapy_webextract.core.features.lexicon import LOWER_CASE, NAME, ORDINARY, SPREAD
+from scrapy_webextract.core.features.lexicon import FAMILY, GIVEN, LOWER_CASE, NAME, ORDINARY, PLACE, SPREAD
 from scrapy_webextract.core.features.observations import SHORT, Observation
 from scrapy_webextract.core.features.pairs import PAIR_LABELS, is_label
 from scrapy_webextract.core.features.prelabels import BODY, BYLINE, DATE
@@ -19,7 +19,7 @@ from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import ARTICLE, BOLD, BUTTON, HIDDEN, ITALIC, LINK
 from scrapy_webextract.core.text import tokens
-from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names
+from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names, with_joined
 from scrapy_webextract.core.text.names import is_chinese_name, is_group, is_institution, name_key, name_parts
 from scrapy_webextract.core.text.words import CUES, words
 
@@ -39,10 +39,13 @@ _BYLINE: Final = 0.05  # the marginal from which a block is read for names
 _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
 _PERSONAL: Final = 0.3
+_PROMISING: Final = 0.6
+_KIN_REACH: Final = 4  # blocks
+_LINE: Final = 80  # characters
 _MOST_DOUBTFUL_BLOCKS: Final = 4
 _MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
 _TITLE_OPENING: Final = 24  # characters
-_OF_KIN: Final = ("named", "ordinary", "whole", "chinese", "claimed", "cited")
+_OF_KIN: Final = ("place", "named", "ordinary", "whole", "chinese", "claimed", "cited")
 
 
 def name_candidates(reading: Reading) -> list[Candidate[str]]:
@@ -50,6 +53,9 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
     claimed = claimed_lists(reading.evidence, reading.is_paper)
     claims = Counter([key for names in claimed.values() for key in {name_key(name) for name in names}])
     cited = _cited_words(reading) if reading.is_paper and "citation" not in claimed else set()
+    is_open = reading.is_paper and not (
+        claimed.keys() & {"citation", "bibtex"} or reading.evidence.pairs.under("author")
+    )
     settings: dict[tuple[int, str, str, int], int] = {}
     candidates: list[Candidate[str]] = []
     for position in _byline_positions(reading):
@@ -60,18 +66,36 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
         of_block["names"], of_block["blocks before"] = len(names), len({one.positions[0] for one in candidates[-30:]})
         of_block["covered"] = sum([name.end - name.start for name in names]) / (len(byline.text) or 1)
         is_reviewer = _signs_a_review(reading, position)
-        for number, name in enumerate(names):
+        employers = closed = 0
+        readings = with_joined(names, byline.text) if reading.is_paper else names
+        halved = {edge for name in readings if name.is_joined for edge in (name.start, name.end)}
+        for number, name in enumerate(readings):
+            # Places follow an institution, and no author follows the one after "and".
+            of_block["employers before"], of_block["after the last"] = employers, closed
+            of_block["after and"] = is_last = _follows_conjunction(name, byline.text)
+            employers, closed = employers + is_institution(name.text), closed + is_last
             if is_reviewer:
                 name.label = CUES.bits["by"]
-            if not _may_be_author(name, inherited, name_key(name.text) in claims, byline.text, reading):
+            is_disowned = _is_disowned(name, inherited, reading)
+            # A repository calls its authors contributors, and an editorial is signed by an editor.
+            if (is_disowned and not is_open) or not _may_be_name(
+                name, inherited, name_key(name.text) in claims, byline.text, reading
+            ):
                 continue
             node = byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)]
             features = name_features(reading, name.text) | _of_setting(name, node, byline.text) | of_block
             features["setting"] = settings.setdefault(
                 (seen.place.path, node.tag, node.classes, node.depth), len(settings)
             )
+            features["disowned"] = is_disowned
             features["claimed"] = claims[name_key(name.text)] if claims else -1
             features["cited"] = not cited.isdisjoint(name_parts(name.text)) if cited else -1
+            features["in first cell"] = (
+                bool(seen.block.cells) and name.start < seen.block.text.find("\t") and not seen.pair
+            )
+            if name.start in halved or name.end in halved:
+                features["joined" if name.is_joined else "half"] = 1
+                features |= _of_halves(reading, byline.text, name, readings) | {"in a link": bool(node.within & LINK)}
             features["number"], features["order"] = number, len(candidates)
             candidates.append(Candidate(name.text, "page", features, [position]))
     if reading.is_paper:
@@ -80,6 +104,30 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
         candidates = chinese.without_asides(candidates)
     _compare(candidates, reading)
     return candidates
+
+
+def _follows_conjunction(name: Name, text: str) -> bool:
+    before = text[max(name.start - 8, 0) : name.start].replace(EDGE, " ").split()[-1:]
+    return bool(before) and (before[0] == "&" or before[0] in words("names", "conjunctions"))
+
+
+def _of_halves(reading: Reading, text: str, name: Name, readings: list[Name]) -> Features:
+    """Whether the words on either side of the comma are known as given names or as family names."""
+    whole = next(one for one in readings if one.is_joined and one.start <= name.start < one.end)
+    known, edges = reading.labelling.model.lexicon.entries, text[max(whole.start - 1, 0) : whole.end + 3]
+    features: Features = {"set apart": edges.count(EDGE), "before a semicolon": ";" in edges}
+    for side, half in zip(("left", "right"), re.split("[,،]", text[whole.start : whole.end]), strict=False):
+        entries = [known.get(word, 0) for word in name_parts(half)] or [0]
+        features[f"{side} opens as given"], features[f"{side} ends as given"] = (
+            _givenness(entries[0]),
+            _givenness(entries[-1]),
+        )
+        features[f"{side} words"], features[f"{side} upper"] = len(entries), half.isupper()
+    return features
+
+
+def _givenness(entry: int) -> float:
+    return bool(entry & GIVEN) - bool(entry & FAMILY)
 
 
 def _without_employers(candidates: list[Candidate[str]], reading: Reading) -> list[Candidate[str]]:
@@ -130,8 +178,11 @@ def name_features(reading: Reading, name: str) -> Features:
         "masthead": len(key) > 3 and key in reading.masthead,
         "periodical": is_periodical(name) and not entries[0] & entries[-1] & NAME,
         "named": sum([entry & NAME for entry in entries]) / len(entries),
+        "opens as given": _givenness(entries[0]),
+        "ends as given": _givenness(entries[-1]),
         "first is named": entries[0] & NAME,
         "ordinary": sum([bool(entry & ORDINARY) for entry in entries]) / len(entries),
+        "place": sum([bool(entry & PLACE) for entry in entries]) / len(entries),
         "commonest": max(spreads),
         "rarest": min(spreads),
         "last is common": 10 * spreads[-1] + (entries[-1] >> LOWER_CASE & 15),
@@ -164,13 +215,16 @@ def _describes_a_book(seen: Observation) -> bool:
     return "isbn" in seen.words and seen.has_date and seen.commas > 1 and not seen.pair
 
 
-def _may_be_author(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
-    if (name.label or inherited) & NOT_AUTHORS or is_label(name.text):
+def _is_disowned(name: Name, inherited: int, reading: Reading) -> bool:
+    is_editor = name.trailer & CUES.bits["editor"] and reading.is_paper  # in news, that is the writer's post
+    return bool(is_editor or (name.label or inherited) & NOT_AUTHORS)
+
+
+def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
+    if is_label(name.text):
         return False
     said = tokens(name.text)
     if " ".join(said) in words("names", "contributions") or CUES.within(said) & CUES.bits["copyright"]:
-        return False
-    if name.trailer & CUES.bits["editor"] and reading.is_paper:  # in news, that is the writer's post
         return False
     return reading.evidence.language != "zh" or not chinese.is_mere_word(name, inherited, is_claimed, text)
 
@@ -183,6 +237,8 @@ def _byline_positions(reading: Reading) -> list[int]:
     paths = {reading.seen[position].place.path for position in sure if labelling.personal[position] > _PERSONAL}
     if reading.evidence.language == "zh":
         sure += chinese.credited_positions(reading)
+    # A paper has authors, and where no tags name them they must be found.
+    care = 2 if reading.is_paper and "citation" not in reading.evidence.metadata.claims("author") else 1
     doubtful: list[tuple[float, int]] = []
     for position, seen in enumerate(reading.seen):
         weight, personal, hints = weights[position], labelling.personal[position], seen.hints | seen.place.near
@@ -194,13 +250,24 @@ def _byline_positions(reading: Reading) -> list[int]:
         elif not hints & _OTHER_PEOPLE or weight > 0.005:
             is_near = -2 <= position - labelling.title_position <= 5 and position != labelling.title_position
             signs = bool(seen.opening & _BY_CUES) + seen.names_author + bool(seen.hints & _AUTHOR_HINT) + 0.3 * is_near
-            if (promise := 100 * weight + signs + personal * (0.4 + is_near)) > 0.6:
+            if (promise := 100 * weight + signs + personal * (0.4 + is_near)) > _PROMISING / care:
                 doubtful.append((promise, position))
-    chosen = {*sure, *[position for _, position in nlargest(_MOST_DOUBTFUL_BLOCKS, doubtful)]}
+    chosen = {*sure, *[position for _, position in nlargest(care * _MOST_DOUBTFUL_BLOCKS, doubtful)]}
+    if care > 1:
+        chosen.update([kin for position in chosen for kin in _next_of_kin(reading, position)])
     end = _next_story(reading)
     chosen = {position for position in chosen if position < end}
     reviews = [position for position in chosen if _signs_a_review(reading, position)]
     return sorted([p for p in chosen if not (reviews and _describes_a_book(reading.seen[p]))])
+
+
+def _next_of_kin(reading: Reading, position: int) -> list[int]:
+    """The short lines that are marked up like one and stand close to it, as each author's does in a list."""
+    seen, nearby = reading.seen, range(max(position - _KIN_REACH, 0), position + _KIN_REACH + 1)
+    if reading.labelling.marginals[position, BYLINE] < _BYLINE:
+        return []
+    kin = [p for p in nearby if p < len(seen) and seen[p].place.path == seen[position].place.path]
+    return [p for p in kin if seen[p].length < _LINE and reading.evidence.allowed[p] >> BYLINE & 1]
 
 
 def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
@@ -249,13 +316,18 @@ def _compare(candidates: list[Candidate[str]], reading: Reading) -> None:
         by_setting.setdefault(candidate.features["setting"], []).append(candidate)
     for same in by_key.values():
         shared: Features = {"mentions": len(same), "best mention": max([marginals[one.positions[0]] for one in same])}
+        shared["ever disowned"] = max([one.features["disowned"] for one in same])
         shared["in title tag"] = heading.issuperset(name_parts(same[0].value)[-1:])
         for one in same:
             one.features.update(shared)
     best = max([marginals[one.positions[0]] for one in candidates], default=1.0)
+    owned = sum([not one.features["disowned"] for one in candidates if marginals[one.positions[0]] > _SURE_BYLINE])
     for kin in by_setting.values():
         shared = {f"kin {name}": sum([one.features[name] for one in kin]) / len(kin) for name in _OF_KIN}
         shared["kin names"], shared["kin marginal"] = len(kin), max([marginals[one.positions[0]] for one in kin])
+        shared["others not disowned"] = owned - sum(
+            [not one.features["disowned"] for one in kin if marginals[one.positions[0]] > _SURE_BYLINE]
+        )
         shared["of best marginal"] = shared["kin marginal"] / (best + 1e-6)
         for one in kin:
             one.features.update(shared)

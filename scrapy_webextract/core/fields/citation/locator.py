@@ -19,14 +19,16 @@ _RANGE: Final = rf"(?!{YEAR}{_DASH}(?:{YEAR}|\d\d)\b)(?P<pages>{_PAGE}{_DASH}{_P
 _ROMAN_RANGE: Final = rf"[ivxlc]{{1,7}}{_DASH}[ivxlc]{{1,7}}"
 _VOLUME: Final = r"(?<![\w./:–-])(?P<volume>\d{1,4})"
 _NAME_AND_VOLUME: Final = rf"(?:{YEAR}[;,) ]|[^\W\d]\.?,?) ?(?!{YEAR}){_VOLUME}"
-_ISSUE: Final = rf"(?P<issue>(?:(?:Pt|Suppl)\.? ?|S)?\d{{1,5}}(?:[-–/](?!{YEAR})\d{{1,4}})?)"
+_ISSUE: Final = (
+    rf"(?P<issue>(?:(?:Pt|Suppl)\.? ?|S)?\d{{1,5}}(?:[-–/](?!{YEAR})\d{{1,4}})?|(?-i:(?<=\W)[IVX]{{1,5}}\b(?! [a-z])))"
+)
 _ROMAN: Final = r"(?-i:[IVXLC]{1,7}\b)"
 
 # What follows the labels of each list in the table `citation`.
 _AFTER_LABELS: Final = {
-    "volume": rf"(?P<volume>\d{{1,4}}(?:–\d{{1,3}})?(?!\d)|{_ROMAN})",
+    "volume": rf"(?P<volume>\d{{1,4}}(?:–\d{{1,3}})?(?!\d)|{_ROMAN})(?:[.:](?P<issue>\d\d?){_ENDS}(?!{_DASH}\d))?",
     "article_number": _PAGES,
-    "issue": rf"(?:(?P<volume>\d{{1,3}}):(?=\d)|{YEAR}/(?=\d\d?\b))?{_ISSUE}(?!\d)",
+    "issue": rf"(?:(?P<volume>\d{{1,3}})[:.](?=\d\d?{_ENDS})|{YEAR}/(?=\d\d?\b)|\((?=\d\d?\)))?{_ISSUE}(?!\d)",
     "pages": rf"(?P<pages>{_ROMAN_RANGE}|{_PAGE}(?:{_DASH}{_PAGE})?){_ENDS}",
 }
 _ORDINALS: Final = {"ordinal_volume": "volume", "ordinal_issue": "issue"}  # "12. Jahrgang"
@@ -38,20 +40,24 @@ _EAST_ASIAN: Final = {
     "10-19页": rf"(?<!\d)(?P<pages>\d{{1,6}}{_DASH}\d{{1,6}}) ?[页頁쪽]",
 }
 _VOLUME_AND_ISSUE: Final = (
-    rf"{_VOLUME} ?[(（](?!{YEAR}\)){_ISSUE}[)）](?: {_DATED})?(?:[:：,]? ?(?:pp?\. ?)?{_NO_YEAR}{_PAGES})?"
+    rf"{_VOLUME} ?[(（](?!{YEAR}\)){_ISSUE}[)）](?: {_DATED})?"
+    rf"(?:(?:[:：,]? ?(?:pp?\. ?)?| (?P<name>[A-Z][A-Za-z&' ]{{5,70}}) (?=\d+\.?$)){_NO_YEAR}{_PAGES})?"
 )
 _UNLABELLED: Final = {
     "3(2): 10-19": _VOLUME_AND_ISSUE,
+    "3(Sep):10-19": rf"{_VOLUME}\([A-Z][a-z]{{2}}\):{_PAGES}",
     "2019;3(Web issue):10-9": rf"(?<=;){_VOLUME}(?:\((?P<issue>[^()]{{1,20}})\))?:{_PAGES}",
     "2019, 3, 2, 10-19": rf"{YEAR}, {_VOLUME}, (?P<issue>\d{{1,3}}), {_PAGES}",
     "3.2 (2019): 10-19": rf"{_VOLUME}[.,:/](?P<issue>\d{{1,2}}) {_DATED}(?:[:,] ?(?:pp?\. ?)?{_PAGES})?",
     "Tides 3: 10-19": rf"{_NAME_AND_VOLUME}(?: \([A-Z][a-z]+\))? ?[:：] ?{_NO_YEAR}{_PAGES}",
     "3, 10 (2019)": rf"{_VOLUME}, {_PAGES},? {_DATED}",
+    "3 (2019) 2, 10-19": rf"{_VOLUME} \({YEAR}\)(?: ?:)? (?P<issue>\d\d?), (?:[a-zA-Z]{{1,2}}\. ?)?{_PAGES}",
     "3 (2019) 10": rf"{_VOLUME} \({YEAR}\)[,:]? {_PAGES}",
     "Tides, 3, 10-19": rf"{_NAME_AND_VOLUME}, (?=[a-z]\d|\d+{_DASH}\d){_PAGES}",
     "3 Tide L. Rev. 10": rf"{_VOLUME} (?P<name>[A-Z][\w.&'’]* [A-Za-z.&'’ ]{{1,70}}) {_PAGES}(?= \({YEAR}\)|\.?$)",
     "2019(2): 10-19": rf"{YEAR}[,，]? ?[(（](?P<issue>\d{{1,2}})[)）](?:[:：] ?{_PAGES})?",
     "Tides, (2), 10-19": rf"(?<=, )\({_ISSUE}\), {_PAGES}",
+    "2 | 2019": rf"(?:^|(?<=\], ))(?P<issue>\d{{1,3}}(?:-\d{{1,3}})?) \| {YEAR}\b",
     "Tides 3 • 2019": rf"(?<=[^\W\d][\w.,] )(?P<volume>\d{{1,3}})(?: [•·|] |, | \(){YEAR}\b",
 }
 _MAY_BE_UNLABELLED: Final = re.compile(r"\d ?[(（:：,•·|] ?[A-Za-z. ]{0,10}\d|;\d|\d\)|\d [A-Z].*[a-zA-Z]\.? \d")
@@ -60,7 +66,8 @@ _CLOCK: Final = r"\b[0-2]?\d:[0-5]\d(?::\d\d| ?[AaPp]\.?[Mm]\b| [A-Z]{2,4}T\b| U
 _OTHER_NUMBERS: Final = re.compile(rf"{_ADDRESS_OR_DOI}|{_CLOCK}|ISSN\W{{0,3}}\d{{4}}-\d{{3}}[\dX]")
 _WORD: Final = re.compile(r"[^\W\d]+|№")
 _RANGE_APART: Final = rf"(?:(?<=[,;:.)|•(])|^) ?{_RANGE}(?= ?[,;.(|•)]|\s*$)"  # between punctuation marks
-_VOLUME_BEFORE_LABEL: Final = rf"(?<=[^\W\d] )(?!{YEAR}){_VOLUME}, $"  # "Tides 3, no. 2"
+_VOLUME_BEFORE_LABEL: Final = rf"(?<=[^\W\d][\w.] )(?!{YEAR}){_VOLUME}, $"  # "Tides 3, no. 2"
+_ISSUE_OF_YEAR: Final = rf"\b{YEAR}/(?P<issue>\d\d?(?:-\d)?) \(?$"
 _DATES: Final = DateReader(None, None)
 
 
@@ -86,7 +93,7 @@ def read_locator(line: str) -> Locator | None:
         line = _OTHER_NUMBERS.sub(lambda found: " " * len(found[0]), line)
     locator = _read_labelled(line)
     if "volume" in locator.parts:
-        _add_issue_in_brackets(line, locator)
+        _add_unlabelled_issue(line, locator)
     elif locator.parts and (found := _pattern(_VOLUME_BEFORE_LABEL).search(line, 0, locator.start)):
         if not _numbers_another_thing(line, found.start()):
             locator.add(found, found.start())
@@ -107,6 +114,8 @@ def page_range(first: str | None, last: str | None = None) -> str | None:
     last = rest[0] if rest else last
     if last and first.isdigit() and last.isdigit() and len(last) < len(first):
         last = max(first[: -len(last)] + last, first)  # a smaller number counts the article's pages
+    elif last and first.isdigit() and last.isdigit() and len(last) == len(first) and last < first:
+        first, last = last, first  # as a script that runs from right to left has it
     return f"{first}-{last}" if last and last != first else first
 
 
@@ -129,8 +138,10 @@ def _read_labelled(line: str) -> Locator:
     return locator
 
 
-def _add_issue_in_brackets(line: str, locator: Locator) -> None:
-    """As in "Vol.38(2):1-29"."""
+def _add_unlabelled_issue(line: str, locator: Locator) -> None:
+    """As in "Vol.38(2):1-29" and "2019/2 (Vol. 38)"."""
+    if found := _pattern(_ISSUE_OF_YEAR).search(line, 0, locator.start):
+        locator.add(found, found.start())
     found = _pattern(_VOLUME_AND_ISSUE).search(line.replace(".", " "))
     if found and found["volume"] == locator.parts["volume"]:
         locator.add(found, locator.start)

@@ -33,6 +33,7 @@ _LEADING_YEAR: Final = re.compile(r"^\d{4}[a-z]?[.,]? (?=\w+\.)")
 _TRAILING_DATE: Final = re.compile(
     rf" ?{YEAR}年$|[.,;，》] ?(?:\w+\.? )?(?:\d\d?,? )?{YEAR}(?!\d)(?: [A-Z][a-z]{{2}}\b)?[^A-Z]*$"
 )
+_YEAR_AT_END: Final = re.compile(rf" {YEAR}[;,] ?$")
 _BOOK_MARKS: Final = re.compile(r"[《『]([^《》『』]{2,40})[》』]")
 _HOLDER: Final = re.compile(rf"{COPYRIGHT}([^|;©.]{{4,100}})")
 _NO_NAME: Final = re.compile(r"\d{5}|[:;] .*[:;] |, [A-Z]\b|et al\b|[…@=]")  # codes, lists, authors, addresses
@@ -88,9 +89,12 @@ def _of_site(reading: Reading) -> list[Mention]:
 
 
 def _in_masthead(around: Surroundings) -> list[Mention]:
+    """A name may share its line with a motto or a menu."""
     return [
-        Mention(_before_numbers(block.text), "masthead", Line(block.text, "masthead", block))
+        Mention(_before_numbers(text), "masthead", Line(block.text, "masthead", block))
         for block in masthead(around)
+        for text in dict.fromkeys([block.text, block.runs[0][0].strip()])
+        if len(text.encode(errors="replace")) > _MENU_ITEM // 2 or text == block.text
     ]
 
 
@@ -140,6 +144,8 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
 
 def _around_numbers(line: Line, locator: Locator, around: Surroundings) -> list[tuple[str, str]]:
     crumbs = [_LEAD.sub("", crumb) for crumb in _CRUMB.split(line.text[: locator.start]) if as_name(crumb)]
+    if "volume" in locator.parts:  # beside which a year is no part of the name
+        crumbs = [_YEAR_AT_END.sub("", crumb) for crumb in crumbs]
     found = [(name, "before numbers") for name in [locator.name, *crumbs[-1:]]]
     found += [(name, "earlier crumb") for name in crumbs[-2:-1]]
     after = line.text[locator.end :].rpartition("): ")[2].strip(_EDGES)

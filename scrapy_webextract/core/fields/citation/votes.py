@@ -81,12 +81,15 @@ def of_the_whole(reading: Reading, article: Article) -> Votes:
 def of_the_page(reading: Reading, article: Article) -> Votes:
     around, site = reading.surroundings, _site_names(reading)
     votes = _in_lines(reading, article) | _in_imprint(reading, article)
+    abstract = [
+        reading.seen[position].block.text for position in (reading.labelling.abstract > 0.5).nonzero()[0].tolist()
+    ]
     votes["acronym"] |= TALK * any(map(ACRONYM_AND_YEAR.search, site))
     return votes | {
         "site": kinds.named(site) & ~ARTICLE | ARTICLE * any(map(_names_periodical, site)),
         "address": _in_address(reading),
         "menu": _in_menu(around),
-        "calls itself": kinds.hinted("type_selves", (article.abstract or "")[:_ABSTRACT]),
+        "calls itself": kinds.hinted("type_selves", " ".join(abstract)[:_ABSTRACT]),
     }
 
 

@@ -7,6 +7,7 @@ from typing import Final
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.date.mentions import Mention, mentions
 from scrapy_webextract.core.fields.reading import Candidate, Reading
+from scrapy_webextract.core.page.model import FOOTER
 from scrapy_webextract.core.text.words import CUES
 
 _LEAST: Final = 0.2
@@ -50,7 +51,8 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
     """Every date that the page or its metadata mentions and does not disown, with what the others say about it."""
     mentioned = mentions(reading)
     disowned = Counter([one.value.value for one in mentioned if one.value.is_disowned()])
-    candidates = [one for one in mentioned if not one.value.is_disowned()]
+    candidates = [one for one in mentioned if not one.value.is_disowned() or _may_be_own_copyright(one, reading)]
+    latest = max([int(one.value.value[:4]) for one in mentioned], default=0)
     shown: dict[str, float] = {}
     claimed: dict[str, set[str]] = {}
     for one in candidates:
@@ -59,6 +61,7 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
         else:
             shown[one.value.value] = max(shown.get(one.value.value, 0), one.features["marginal"])
     counts = Counter([one.value.value for one in candidates if not one.value.kind])
+    years = Counter([one.value.value[:4] for one in mentioned])
     values = {*shown, *claimed}
     likely = [value for value in values if value in claimed or shown[value] > _SHOWN]
     issue_years = [int(one.value.value[:4]) for one in candidates if _gives_issue_year(one)]
@@ -87,11 +90,20 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
             "any disowned": len(disowned),
             "before disowned": sum([other > value for other in disowned]),
             "values": len(values),
+            "years before latest": latest - int(value[:4]),
+            "year's mentions": years[value[:4]] / len(mentioned),
             "years after issue": int(value[:4]) - min(issue_years) if issue_years else -99,
         }  # fmt: skip
     for one in candidates:
         one.features |= of_value[one.value.value]
     return candidates
+
+
+def _may_be_own_copyright(candidate: Candidate[Mention], reading: Reading) -> bool:
+    """A paper's notice of copyright may be all that dates it. The site's stands at the foot of the page."""
+    mention, positions = candidate.value, candidate.positions
+    is_notice = reading.is_paper and mention.is_copyright() and len(mention.value) == 4 and bool(positions)
+    return is_notice and not reading.seen[positions[0]].within & FOOTER
 
 
 def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:

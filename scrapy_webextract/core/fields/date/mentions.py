@@ -12,7 +12,7 @@ from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.features.prelabels import BYLINE, DATE
 from scrapy_webextract.core.fields.citation.locator import read_locator
 from scrapy_webextract.core.fields.reading import Candidate, Reading
-from scrapy_webextract.core.fields.surroundings import Line
+from scrapy_webextract.core.fields.surroundings import Line, parted
 from scrapy_webextract.core.metadata import Metadata, names, texts
 from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import NAV
@@ -29,6 +29,7 @@ _UTC_HOUR: Final = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$
 _ADDRESS: Final = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _SHORT_YEAR: Final = re.compile(r"(?<=[A-Z]{2}) ?['’](\d\d)\b")  # after a meeting's initials
 _CLOCK: Final = re.compile(r"\D{0,8}\d\d?[:h]\d\d")
+_RANGE: Final = re.compile(r"[^\W\d]\.? ?[-–/] ?[^\W\d]|\d ?[-–] ?\d\d?,? ")  # of months or of days
 _ENDS_A_LABEL: Final = re.compile(r"[.|·•;/\d]")
 _DISOWNED: Final = CUES["updated history"]
 _OWNED: Final = CUES["published online"]
@@ -51,7 +52,10 @@ class Mention:
 
     def is_disowned(self) -> bool:
         """Whether its label says that it is not the date of publication."""
-        return self.kind == "later" or bool(self.cues & _DISOWNED) or self.cues & _KINDS == _COPYRIGHT
+        return self.kind == "later" or bool(self.cues & _DISOWNED) or self.is_copyright()
+
+    def is_copyright(self) -> bool:
+        return self.cues & _KINDS == _COPYRIGHT
 
 
 def mentions(reading: Reading) -> list[Candidate[Mention]]:
@@ -85,7 +89,7 @@ def _dated_positions(reading: Reading) -> list[int]:
 
 def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
     seen, reader = reading.seen[position], reading.evidence.dates
-    text = _without_addresses(seen.block.text[: 2 * SHORT])
+    text = _without_addresses(parted(seen.block)[: 2 * SHORT])
     written = list(reader.find(text))[:_MOST_IN_A_BLOCK]
     shared: Features = {
         "marginal": _weight(reading, position),
@@ -144,6 +148,7 @@ def _of_text(text: str, found: Found, lead: str, tail: str) -> Features:
         "rest": len(text) - found.end,
         "has time": bool(_CLOCK.match(tail)),
         "opens a span": tail.startswith(("-", "–")),  # as of a life
+        "is range": bool(_RANGE.search(text, found.start, found.end)),
         "in brackets": lead.endswith("("),
         "in words": not "".join(tokens(text[found.start : found.end])).isdigit(),
     }
