@@ -14,7 +14,7 @@ from babel.core import Locale, get_global
 from scrapy_webextract.core.features import lexicon
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.genre import WORK_TYPES
-from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words, site_words
+from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words, naming_words, site_words
 from scrapy_webextract.core.features.prelabels import AFTER, BEFORE, BETWEEN, BODY, TITLE
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.names import name_parts
@@ -52,6 +52,7 @@ def usage_of(evidence: Evidence, labels: list[int], expected: Expected) -> Usage
     if expected["paper"] and "work_type" in expected:
         for kind in WORK_TYPES.bits:
             usage[f"{kind} {expected['work_type'] == kind}"].update(site_words(evidence))
+    usage[f"article {expected['kind'] == 'article'}"].update(naming_words(evidence))
     usage[f"topic {expected['paper']}"].update(Topic(evidence.seen).words)
     usage[f"frame {expected['paper']}"].update(frame_words(evidence))
     return usage
@@ -95,7 +96,9 @@ def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
         entries[word] = entries.get(word, 0) | leaning << lexicon.TOWARDS_TITLE
     # Common words are looked up faster if they lie together in memory.
     entries = dict(sorted(entries.items(), key=lambda item: -(item[1] >> lexicon.SPREAD & 15)))
-    return Lexicon(entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame", *WORK_TYPES.bits)})
+    return Lexicon(
+        entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame", "article", *WORK_TYPES.bits)}
+    )
 
 
 def thinned(whole: Lexicon) -> Lexicon:

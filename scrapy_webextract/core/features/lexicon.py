@@ -1,7 +1,7 @@
 """What a model knows about single words, and what that says about each block."""
 
 from heapq import nlargest
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Final
 
 import numpy as np
@@ -35,7 +35,8 @@ class Lexicon:
 
     def __init__(self, entries: dict[str, int], leanings: dict[str, dict[str, int]]) -> None:
         self.entries = entries
-        # "naming": class names towards the body; "topic" and "frame": words towards a paper; a type: towards that type
+        # "naming": class names towards the body. "topic" and "frame": words towards a paper. "article" and the
+        # name of each type of work: words towards that.
         self.leanings = leanings
 
     def leaning(self, name: str, words: set[str]) -> float:
@@ -68,6 +69,14 @@ def site_words(evidence: Evidence) -> set[str]:
     """Those of its menus, its address and the end of its title tag, which tell what kind of work a site holds."""
     page = evidence.page
     return frame_words(evidence) | set(tokens(f"{(page.url or '')[:200]} {page.title[-60:]}"))
+
+
+def naming_words(evidence: Evidence) -> set[str]:
+    """Those by which a page names itself, in its address, its title tag and its first headings."""
+    page = evidence.page
+    address = tokens((page.url or "").partition("//")[2].partition("/")[2][:200])
+    headings = [seen.words[:4] for seen in evidence.seen if seen.block.node.tag in ("h1", "h2")][:3]
+    return {*[f"/{word}" for word in address if word.isalpha()], *tokens(page.title[:60]), *chain(*headings)}
 
 
 def word_columns(evidence: Evidence, lexicon: Lexicon, topic: Topic) -> Columns:

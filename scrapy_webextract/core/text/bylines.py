@@ -52,6 +52,7 @@ _LONGEST_WITH_DATE: Final = 1000  # characters
 _LONGEST_PIECE: Final = 400
 # Between a name and its role: a mark or two, or life dates.
 _BEFORE_ROLE: Final = re.compile(r"(?s).{0,3}|[\x1f ,(\[]{1,6}(?:[0-9]{4}[-–][0-9.]{0,4}[\x1f ,.()\[]{1,5})?")
+_MOST_TO_JOIN: Final = 40  # a longer list has clear cases that show how to read it
 _MOST_JOINED_WORDS: Final = 7
 _LONGEST_LABEL: Final = 4  # words
 
@@ -89,6 +90,8 @@ def split_names(text: str, dates: DateReader, language: str | None = None) -> li
 
 def with_joined(names: list[Name], text: str) -> list[Name]:
     """ "Ruiz Soto, Ana Luz" is two people or one. Each such pair is followed by its reading as one."""
+    if len(names) > _MOST_TO_JOIN:
+        return names
     result = names[:1]
     for number, (family, given) in enumerate(pairwise(names), 1):
         result.append(given)

@@ -199,7 +199,7 @@ def _widest_gaps(names: Names) -> list[float]:
 
 def _run_around(best: Candidate[str], names: Names) -> Names:
     """The likely names that follow one another with no unlikely one between them."""
-    runs = [list(run) for _, run in groupby(names, lambda name: name.probability > 0.5 * best.probability)]
+    runs = [list(run) for _, run in groupby(names, lambda name: name.probability >= 0.5 * best.probability)]
     return next(run for run in runs if best in run)
 
 

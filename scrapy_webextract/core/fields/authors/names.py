@@ -68,7 +68,7 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
         is_reviewer = _signs_a_review(reading, position)
         employers = closed = 0
         readings = with_joined(names, byline.text) if reading.is_paper else names
-        halved = {edge for name in readings if name.is_joined for edge in (name.start, name.end)}
+        joined = [name for name in readings if name.is_joined]
         for number, name in enumerate(readings):
             # Places follow an institution, and no author follows the one after "and".
             of_block["employers before"], of_block["after the last"] = employers, closed
@@ -93,9 +93,9 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
             features["in first cell"] = (
                 bool(seen.block.cells) and name.start < seen.block.text.find("\t") and not seen.pair
             )
-            if name.start in halved or name.end in halved:
+            for whole in [one for one in joined if one.start <= name.start < one.end]:
                 features["joined" if name.is_joined else "half"] = 1
-                features |= _of_halves(reading, byline.text, name, readings) | {"in a link": bool(node.within & LINK)}
+                features |= _of_halves(reading, byline.text, whole) | {"in a link": bool(node.within & LINK)}
             features["number"], features["order"] = number, len(candidates)
             candidates.append(Candidate(name.text, "page", features, [position]))
     if reading.is_paper:
@@ -111,9 +111,8 @@ def _follows_conjunction(name: Name, text: str) -> bool:
     return bool(before) and (before[0] == "&" or before[0] in words("names", "conjunctions"))
 
 
-def _of_halves(reading: Reading, text: str, name: Name, readings: list[Name]) -> Features:
+def _of_halves(reading: Reading, text: str, whole: Name) -> Features:
     """Whether the words on either side of the comma are known as given names or as family names."""
-    whole = next(one for one in readings if one.is_joined and one.start <= name.start < one.end)
     known, edges = reading.labelling.model.lexicon.entries, text[max(whole.start - 1, 0) : whole.end + 3]
     features: Features = {"set apart": edges.count(EDGE), "before a semicolon": ";" in edges}
     for side, half in zip(("left", "right"), re.split("[,،]", text[whole.start : whole.end]), strict=False):

@@ -8,6 +8,7 @@ import numpy as np
 
 from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.hints import HINTS
+from scrapy_webextract.core.features.lexicon import naming_words
 from scrapy_webextract.core.features.prelabels import BYLINE, DATE, TITLE
 from scrapy_webextract.core.fields.authors.names import name_candidates
 from scrapy_webextract.core.fields.date import dates
@@ -38,7 +39,8 @@ def page_candidates(reading: Reading) -> list[Candidate[bool]]:
 
 def _of_fields(reading: Reading) -> Features:
     labelling, page = reading.labelling, reading.evidence.page
-    best, dated, names = titles(reading)[:1], dates(reading), reading.ranked("name", name_candidates)
+    ranked, dated, names = titles(reading), dates(reading), reading.ranked("name", name_candidates)
+    best = ranked[:1]
     title = best[0].value if best else ""
     words = tokens(title)
     address = tokens((page.url or "").partition("//")[2].partition("/")[2].partition("?")[0][:300])
@@ -63,6 +65,11 @@ def _of_fields(reading: Reading) -> Features:
         "abstract": float(labelling.abstract.max()),
         "abstract length": float(labelling.abstract @ labelling.lengths),
         "address of another page": bool(STATUS_WORDS.within(address) & STATUS_WORDS.bits["address"]),
+        "naming": labelling.model.lexicon.leaning("article", naming_words(reading.evidence)),
+        "rival title": ranked[1].probability if ranked[1:] and ranked[1].positions != ranked[0].positions else 0,
+        "title in tag": len(set(words) & set(tokens(page.title[:300]))) / (len(set(words)) or 1) if page.title else -1,
+        "headings before": sum([bool(seen.within & HEADING) for seen in reading.seen[: labelling.title_position]]),
+        "teasers": sum([seen.length > _LINE and _is_cut_off(seen.block.text) for seen in reading.seen]),
         "address has year": bool(MAY_HOLD_DATE(" ".join(address))),
         "address has title": len(set(address) & set(words)),
     }
@@ -134,6 +141,10 @@ def _of_entries(reading: Reading) -> Features:
         "text before entries": float(reading.labelling.lengths[reading.labelling.title_position : first_entry].sum()),
         "title's kin": sum([seen.place.path == title.place.path for seen in reading.seen]),
     }
+
+
+def _is_cut_off(text: str) -> bool:
+    return "…" in text[-_LONG_LINK:] or "..." in text[-_LONG_LINK:]
 
 
 def _reads_as_title(words: list[str], sentences: int, link_length: int, within: int) -> bool:
