@@ -11,7 +11,8 @@ from scrapy_webextract.core.fields.assembly import assemble
 from scrapy_webextract.core.fields.body.writing import write_body
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.status.obstacles import obstacle
-from scrapy_webextract.core.fields.title import read_around_title, title_text
+from scrapy_webextract.core.fields.title import read_around_title
+from scrapy_webextract.core.fields.title_forms import title_text
 from scrapy_webextract.core.garbage import paused_collection
 from scrapy_webextract.core.model.files import Model, load_model
 from scrapy_webextract.core.options import Options

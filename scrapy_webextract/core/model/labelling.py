@@ -18,6 +18,7 @@ from scrapy_webextract.core.model.files import Model
 _UNLIKELY: Final = 0.05
 _SECOND_PASSES: Final = {BODY: "body", ABSTRACT: "abstract block"}
 _PAPER: Final = 0.5
+_POSSIBLE_PAPER: Final = 0.05
 _WITHOUT_SIGNS: Final = 6  # bare pages are papers far more often in training than on the web
 _OF_GENRE: Final = (
     "scholarly tags", "declared: newsarticle", "heading: abstract", "heading: references", "heading: introduction",
@@ -57,6 +58,7 @@ class Labelling:
         self.personal: list[float] = overview.words["personal"].tolist()
         self.paper_probability = overview.paper_probability(model)
         self.is_paper = self.paper_probability > _PAPER
+        self.may_be_paper = self.paper_probability > _POSSIBLE_PAPER  # a wrong guess at the title may hide it
         scores, rank = model.crf.scores(overview.attributes(self.is_paper)), overview.headline.rank
         self.marginals = within_prelabels(model.crf.marginals(scores[rank.argsort()])[rank], evidence.allowed)
         self.title_position = title if title >= 0 else int(self.marginals[:, TITLE].argmax())

@@ -7,8 +7,9 @@ from typing import Final
 
 from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.fields.authors.claims import claimed_lists, distinct
+from scrapy_webextract.core.fields.authors.features import name_features
 from scrapy_webextract.core.fields.authors.markup import promises_more_authors
-from scrapy_webextract.core.fields.authors.names import name_candidates, name_features
+from scrapy_webextract.core.fields.authors.names import name_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.metadata import Claims
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person

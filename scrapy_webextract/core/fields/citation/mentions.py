@@ -8,7 +8,7 @@ from scrapy_webextract.core.features.hints import names_of
 from scrapy_webextract.core.fields.citation.locator import PARTS, YEAR, Locator, read_locator
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.surroundings import CITING_KINDS, DIGIT, Line, Surroundings, class_pattern
-from scrapy_webextract.core.fields.title import split_at_separators
+from scrapy_webextract.core.fields.title_forms import split_at_separators
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import FOOTER, HEADING, ITALIC, NAV
 from scrapy_webextract.core.text import tokens

@@ -11,7 +11,7 @@ from scrapy_webextract.core.fields.authors.names import name_candidates
 from scrapy_webextract.core.fields.date.mentions import Mention
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.taught.parts import Part, date_parts, name_parts, taught
-from scrapy_webextract.core.fields.title import title_text
+from scrapy_webextract.core.fields.title_forms import title_text
 from scrapy_webextract.core.model.crf import NEVER, Crf
 from scrapy_webextract.core.model.lessons import lesson_attributes
 
