@@ -60,8 +60,11 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], description:
 
 
 def _do(job: Any) -> Any:
-    with paused_collection():
-        return _work(job)
+    try:
+        with paused_collection():
+            return _work(job)
+    except StopIteration as error:  # which would pass for the end of the jobs
+        raise RuntimeError(f"Job {job} failed") from error
 
 
 class Training:

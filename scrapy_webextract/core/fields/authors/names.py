@@ -128,7 +128,7 @@ def byline_of(seen: Observation) -> Byline:
     """Without the label, if the block holds a label and its value."""
     block = seen.block
     if block.cells and seen.labels & _AUTHOR_LABEL:
-        return Byline(next(cell for cell in block.cells if cell.text == seen.value))
+        return Byline(next((cell for cell in block.cells[::-1] if cell.text.endswith(seen.value)), block))
     return Byline(block)
 
 
