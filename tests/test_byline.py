@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scrapy_webextract.core.fields.authors.claims import distinct
 from scrapy_webextract.core.fields.authors.markup import Byline
 from scrapy_webextract.core.page import Document, build_page
-from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names
+from scrapy_webextract.core.text.bylines import NOT_AUTHORS, split_names, with_joined
 from scrapy_webextract.core.text.dates import DateReader
 from scrapy_webextract.core.text.names import is_institution, same_person, split_name, usual_form
 
@@ -142,6 +143,9 @@ zh | 文/林晓岚 图/何磊 | 林晓岚
 zh | 林晓岚/文 何磊/摄 | 林晓岚
 zh | 作者：何 磊：青川 | 何磊; 青川
 zh | 何 磊 王 芳 林晓岚 | 何磊; 王芳; 林晓岚
+pt | Maria do Carmo Reis; João Pedro do Vale e Ana Luz | Maria do Carmo Reis; João Pedro do Vale; Ana Luz
+en | Ada Quill, DO, Tom Reed, OP | Ada Quill; Tom Reed
+pt | Ana Luz; joana rita ferreira da costa; Ilda Reis | Ana Luz; joana rita ferreira da costa; Ilda Reis
 zh | 作者：海边的卡夫 一审：何磊 | 海边的卡夫
 """
 
@@ -210,6 +214,25 @@ def test_an_institution_is_where_authors_work():
 )
 def test_usual_form(written, expected):
     assert usual_form(written) == expected
+
+
+@pytest.mark.parametrize("short", ["A. A. Quill", "A. Quill", "Ada A. Quill"])
+def test_a_citation_s_initials_are_no_further_author(short):
+    assert distinct([("Ada A Quill", 1), ("Mary-Lou Reed", 1), (short, 7), ("M. Reed", 7)]) == [
+        "Ada A Quill",
+        "Mary-Lou Reed",
+    ]
+
+
+def test_an_unknown_label_in_a_cell_of_its_own_is_no_part_of_a_name():
+    (row,) = build_page(Document(html="<table><tr><td>Compiler<td>Quill, A.</table>")).blocks
+    assert [name.text for name in split_names(Byline(row).text, DateReader("en", None))][-1] == "A. Quill"
+
+
+def test_two_halves_around_a_comma_are_read_as_one_name_too():
+    text = "Arce Mamani, Yeni Luz; Ada Quill, Tom Reed, Mei Lin"
+    found = with_joined(split_names(text, DateReader("en", None), "en"), text)
+    assert [name.text for name in found if name.is_joined] == ["Yeni Luz Arce Mamani"]
 
 
 def test_an_initial_stands_for_its_word_but_no_other():

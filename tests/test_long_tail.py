@@ -123,6 +123,66 @@ def test_the_record(name):
     assert article.type == kind
 
 
+BYLINE = f"<p>{', '.join(AUTHORS)}</p>"
+
+
+def paper(
+    title=f"<h2>{TITLE}</h2>",
+    byline=BYLINE,
+    dated="<p>Published 4 March 2021</p>",
+    abstract=ABSTRACT,
+):
+    masthead = "<h1>Journal of Dune Research</h1><p>Volume 4, Number 1</p>"
+    return extract(f"<html><body>{masthead}{MENU}{title}{byline}{dated}<h3>Abstract</h3><p>{abstract}</p>{FOOT}")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        f"<h2>[P3-07] {TITLE}</h2>",
+        f"<h2>{TITLE} = Los bancos de semillas de las dunas y su uso en la restauración</h2>",
+        f"<div class=x7>{TITLE}</div>",
+    ],
+)
+def test_a_title_is_read_without_its_number_and_its_translation(title):
+    assert paper(title=title).title == TITLE
+
+
+@pytest.mark.parametrize(
+    ("byline", "expected"),
+    [
+        ("<div><a href=#note>Ada Quill</a></div>", ["Ada Quill"]),
+        ("<table><tr><td>Author<td>: Ada Quill</table>", ["Ada Quill"]),
+        ("<dl><dt>Autor<dd><a href=/a>Condori Huanca, Luz Delia</a></dl>", ["Luz Delia Condori Huanca"]),
+        (
+            "<p>Ada Quill<sup>1</sup> and Mei Lin<sup>2</sup>, <sup>1</sup>Quay University, Port Ellen, UK</p>",
+            ["Ada Quill", "Mei Lin"],
+        ),
+    ],
+)
+def test_the_authors_of_a_paper_without_tags(byline, expected):
+    assert paper(byline=byline).author == expected
+
+
+def test_a_date_is_found_where_only_a_style_parts_it_from_a_number():
+    assert paper(dated="<div><span>March 4, 2021</span><span>2741 views</span></div>").date == "2021-03-04"
+
+
+SPANISH = "Resumen: Los bancos de semillas de las dunas son una fuente para la restauración y se conservan en el suelo."
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        f"<span>{ABSTRACT[:120]}... <a href=#>more</a></span><span class=rest>{ABSTRACT}</span>",
+        f"<span>{ABSTRACT}</span><span class=dots>…</span>",
+        f"{ABSTRACT} {SPANISH}",
+    ],
+)
+def test_an_abstract_is_read_without_its_teaser_and_its_translation(abstract):
+    assert paper(abstract=abstract).abstract == ABSTRACT
+
+
 def entries(form):
     titles = [
         TITLE,

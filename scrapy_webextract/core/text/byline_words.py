@@ -61,6 +61,7 @@ class _Word:
         self.cues = cues if length == len(self.tokens) else 0
         self.is_honorific, self.is_degree = is_honorific(text), is_degree(text)
         self.is_particle, self.is_conjunction = low in PARTICLES, low in words("names", "conjunctions")
+        self.is_degree = self.is_degree and not (self.is_particle and text.islower())  # DO, but not "do"
         self.is_stop = bool(self.cues & _ENDS_A_NAME) or low in words("names", "controls")
         is_special = self.is_honorific or self.is_degree or self.is_particle or self.is_conjunction or self.is_stop
         is_shortened = low in GENERATIONS or low in words("names", "short_given_names")
@@ -202,7 +203,7 @@ class _Piece:
             return True
         if word.is_conjunction:
             return self._conjunction_is_in_name(position, run, left)
-        if word.is_initials or (word.is_degree and (word.is_capital or not word.is_particle)):  # "do" is both
+        if word.is_initials or word.is_degree:
             return word.is_capital
         if word.is_particle:
             return self._particle_is_in_name(position, run, left)
