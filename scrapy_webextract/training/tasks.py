@@ -137,7 +137,7 @@ STAGES = (
     {
         "body": Task(partial(_block_rows, BODY), 170, {"learning_rate": 0.12}),
         "abstract block": Task(partial(_block_rows, ABSTRACT), 120),
-        "title": Task(partial(_field_rows, "title", title_candidates), 220, SMOOTH),
+        "title": Task(partial(_field_rows, "title", title_candidates), 300, SMOOTH),
         "date": Task(partial(_field_rows, "date", date_candidates), 260, SMOOTH),
         "name": Task(_name_rows, 260, SMOOTH),
         "journal": Task(_journal_rows, 220, SMOOTH),
@@ -145,7 +145,7 @@ STAGES = (
     },
     {
         "author": Task(partial(_field_rows, "author", list_candidates), 220, SMOOTH),
-        "abstract": Task(_abstract_rows, 220, SMOOTH),
+        "abstract": Task(_abstract_rows, 300, SMOOTH),
         "article": Task(_article_rows, 200, SMOOTH),
         "type": Task(_type_rows, 120, SMOOTH),
         "full text": Task(_full_text_rows, 80, SMOOTH),

@@ -102,6 +102,8 @@ def _unwanted(evidence: Evidence, expected: Expected, changes: Collection[str], 
     gone: set[int] = set()
     if "no-author" in changes and expected.get("author"):
         names = [squeezed(name) for name in expected["author"][:30]]
+        if expected["paper"]:  # its citation names them by their family names
+            names += [word for name in expected["author"][:3] for word in tokens(name)[-1:] if len(word) > 3]
         gone.update(
             labelled(BYLINE),
             (b.index for b in blocks if len(b.text) < 600 and any(n in squeezed(b.text) for n in names)),

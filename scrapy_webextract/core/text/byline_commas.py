@@ -112,7 +112,9 @@ class _Chain:
         while position < len(self._parts):
             part, end = self._parts[position], position + 1
             is_before_initials = end < len(self._parts) and _is_initials(self._words[end])
-            if is_in_address and len(self._words[position]) == 1 and not is_before_initials:  # a town or country
+            is_before_state = is_before_initials and len(self._written[end]) == 2 and self._written[end].isalpha()
+            is_place = is_before_state or (len(self._words[position]) == 1 and not is_before_initials)
+            if is_in_address and is_place:
                 position += 1
                 continue
             is_in_address = is_in_address or is_institution(self._written[position])

@@ -98,11 +98,18 @@ def with_joined(names: list[Name], text: str) -> list[Name]:
         is_in_chain = any(
             _is_comma_between(text, *names[n : n + 2]) for n in (number - 2, number) if 0 <= n < len(names) - 1
         )
-        if _is_comma_between(text, family, given) and not is_in_chain and "." not in family.text:
+        if _is_comma_between(text, family, given) and not (
+            is_in_chain or "." in family.text or _marks_family(family.text)
+        ):
             written = f"{given.text} {family.text}"
             if written.count(" ") < _MOST_JOINED_WORDS and not (has_cjk(written) or is_group(written)):
                 result.append(replace(family, text=written, end=given.end, trailer=given.trailer, is_joined=True))
     return result
+
+
+def _marks_family(name: str) -> bool:
+    """As "Jane DOE" does, which is a whole name."""
+    return name[:2].istitle() and name[-2:].isupper()
 
 
 def _is_comma_between(text: str, one: Name, other: Name) -> bool:

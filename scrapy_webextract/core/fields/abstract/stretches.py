@@ -21,6 +21,7 @@ Stretch = tuple[str, list[int]]  # how it was found, and its positions
 
 HEADING_CUE: Final = CUES["abstract"]
 _STOPS: Final = CUES["abstract highlights references back"]
+_NO_PART: Final = CUES["keywords references back introduction"]
 _KEYWORDS: Final = CUES["keywords"]
 _HISTORY: Final = CUES["history updated copyright"]
 _OTHER_LABELS: Final = sum([PAIR_LABELS[name] for name in ("keywords", "cite", "doi", "publisher", "journal")])
@@ -54,9 +55,35 @@ def stretches(reading: Reading) -> list[Stretch]:
         found += [] if headings and levels[0][1] else _opening_prose(reading)
         values = [p for p, one in enumerate(seen) if one.pair and one.labels & ABSTRACT_LABELS and not one.pair.number]
         found += [("value", _section(seen, at)) for at in values[:_MOST_HEADINGS] if seen[at].length > _PARAGRAPH // 2]
+        found = _with_whole_parts(found, seen)
     # A colon may have a cell of its own.
     found = [(way, list(dropwhile(lambda p: not seen[p].words, positions))) for way, positions in found]
     return [stretch for stretch in found if stretch[1]]
+
+
+def _with_whole_parts(found: list[Stretch], seen: list[Observation]) -> list[Stretch]:
+    """A structured abstract goes on while its parts look alike, even under "Summary" or "Significance"."""
+    whole = []
+    for way, positions in found:
+        headings = [position for position in positions if is_heading(seen[position])]
+        if len(headings) > 1 and seen[headings[0]].section & HEADING_CUE:
+            positions = positions + _further_parts(seen, headings, positions[-1])
+        whole.append((way, positions))
+    return whole
+
+
+def _further_parts(seen: list[Observation], headings: list[int], last: int) -> list[int]:
+    heading, text, further = seen[headings[-1]], seen[last], []
+    titles = {seen[position].block.text for position in headings}
+    while last + 2 < len(seen) and len(further) < _MOST_PARAGRAPHS:
+        next_heading, next_text = seen[last + 1], seen[last + 2]
+        is_alike = (next_heading.place.path, next_text.place.path) == (heading.place.path, text.place.path)
+        is_other = next_heading.opening & _NO_PART or next_heading.block.text in titles
+        is_lay = next_heading.opening & CUES.bits["highlights"] and len(next_heading.words) > 1
+        if not is_alike or is_other or is_lay or not next_heading.length < _PARAGRAPH // 2 < next_text.length:
+            break
+        further, last = [*further, last + 1, last + 2], last + 2
+    return further
 
 
 def _opening_prose(reading: Reading) -> list[Stretch]:

@@ -9,10 +9,12 @@ from scrapy_webextract.core.fields.authors.lists import list_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
-_CREDIBLE: Final = 0.25
+_CREDIBLE: Final = 0.4
+_CITING: Final = ("citation", "bibtex", "dc")
 _MOST_RIVALS: Final = 6
 # Without a witness, and with one.
 _LEAST: Final = (0.3, 0.15)
+_LEAST_ON_A_PAPER: Final = (0.2, 0.08)  # which lacks authors far more rarely than in training
 
 
 def read_authors(reading: Reading, article: Article) -> None:
@@ -23,12 +25,14 @@ def read_authors(reading: Reading, article: Article) -> None:
         ranked = [fuller, *ranked]
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
-    article.author = reading.take("author", ranked, _LEAST[has_witness]) or []
+    article.author = (
+        reading.take("author", ranked, (_LEAST_ON_A_PAPER if reading.is_paper else _LEAST)[has_witness]) or []
+    )
 
 
 def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:
     """A name is more easily missed in a byline than invented by a citation's tags."""
-    if cited.probability < _CREDIBLE or not ("citation" in cited.features or "bibtex" in cited.features):
+    if cited.probability < _CREDIBLE or cited.features["other people"] or cited.features.keys().isdisjoint(_CITING):
         return False
     return {name_key(name) for name in best.value} < {name_key(name) for name in cited.value}
 

@@ -13,7 +13,8 @@ from scrapy_webextract.core.text.scripts import has_cjk
 from scrapy_webextract.core.text.words import words
 
 _SEVERAL: Final = re.compile(r"[,;&|/、，(]|\s(?:and|und|et|y|e|og|och|en|-|–)\s|^(?:by|von|par|por)\s", re.I)
-_CATALOGUED: Final = ("citation", "dc", "contributor", "bibtex", "coins")  # sources that give one name at a time
+CATALOGUED: Final = ("citation", "dc", "contributor", "bibtex", "coins")  # sources that give one name at a time
+_GLUED_MARKS: Final = re.compile(r"(?<=[a-z]{2})(?:[1-9*],?){1,4}$")  # of affiliations, typed in with the name
 _OF_A_SITE: Final = CITING["periodical repository"]
 _MOST_TWINS: Final = 20
 
@@ -25,7 +26,7 @@ def claimed_lists(evidence: Evidence, is_paper: bool) -> Claims:
     lists: Claims = {}
     for source, values in claims.items():
         names = [name for value in values for name in _names(value, source, len(values) > 1, evidence)]
-        names = [name for name in names if not _is_of_the_site(name, is_paper and source not in _CATALOGUED)]
+        names = [name for name in names if not _is_of_the_site(name, is_paper and source not in CATALOGUED)]
         if names := distinct([(name, 0) for name in names if name_parts(name)], source == "citation"):
             lists[source] = names
     return lists
@@ -76,9 +77,10 @@ def _is_of_the_site(name: str, is_publishing_system: bool) -> bool:
 def _names(value: str, source: str, is_one_of_several: bool, evidence: Evidence) -> list[str]:
     if "://" in value or (value.lower() == value.upper() and not any(char.isalpha() for char in value)):
         return []
-    if source not in _CATALOGUED and is_periodical(value):
+    if source not in CATALOGUED and is_periodical(value):
         return [value]
-    if source in _CATALOGUED:
+    if source in CATALOGUED:
+        value = _GLUED_MARKS.sub("", value)
         if ";" in value:
             return [usual_form(part.strip(", ")) for part in value.split(";") if part.strip(", ")]
         is_turned = value.count(",") == 1 and value.partition(",")[0].count(" ") < 2 + (source != "dc")

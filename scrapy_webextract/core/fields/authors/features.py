@@ -13,7 +13,7 @@ from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK
 from scrapy_webextract.core.text.bylines import EDGE, LABELS, Name
 from scrapy_webextract.core.text.names import is_chinese_name, is_group, is_institution, name_parts
-from scrapy_webextract.core.text.words import CUES, words
+from scrapy_webextract.core.text.words import CUES, table, words
 
 _PROFILE_LINK: Final = re.compile(
     r"aut[he]?[ou]|profil|people|person|staff|user|contrib|creator|writer|journalist|orcid|mailto", re.I
@@ -21,6 +21,7 @@ _PROFILE_LINK: Final = re.compile(
 _NOT_BY: Final = ~CUES["by"]
 _LABEL_CUES: Final = {name: bit for name, bit in CUES.bits.items() if bit & LABELS}
 _STYLES: Final = {"link": LINK, "bold": BOLD, "italic": ITALIC, "hidden": HIDDEN, "button": BUTTON}
+_OUTLETS: Final = table("names")["outlets"] + table("names")["offices"]
 _PARTICLES: Final = words("names", "particles")
 
 
@@ -57,6 +58,7 @@ def name_features(reading: Reading, name: str) -> Features:
         "lower": name.islower(),
         "caseless": name.lower() == name.upper(),
         "chinese": is_chinese_name(name),
+        "outlet": name.endswith(_OUTLETS),
         "group": is_group(name),
         "institution": is_institution(name),
         "cues": bool(CUES.within(long) & _NOT_BY),

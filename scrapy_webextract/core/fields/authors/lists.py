@@ -6,7 +6,7 @@ from statistics import median
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features
-from scrapy_webextract.core.fields.authors.claims import claimed_lists, distinct
+from scrapy_webextract.core.fields.authors.claims import CATALOGUED, claimed_lists, distinct
 from scrapy_webextract.core.fields.authors.features import name_features
 from scrapy_webextract.core.fields.authors.markup import promises_more_authors
 from scrapy_webextract.core.fields.authors.names import name_candidates
@@ -19,9 +19,9 @@ Lists = dict[tuple[str, ...], Candidate[list[str]]]  # by the keys of their name
 
 _SHAPES: Final = (
     "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
-    "masthead", "named", "ordinary", "place",
+    "masthead", "named", "ordinary", "place", "outlet",
 )  # fmt: skip
-_JOINED: Final = 0.12  # a half is nearly always right by itself, so the trees overrate it
+_JOINED: Final = 0.3  # of its halves' sum: most such halves are whole names, so the trees overrate them
 _HARDLY: Final = 0.03
 _POSSIBLE: Final = 0.2
 _LIKELY: Final = 0.6
@@ -35,11 +35,11 @@ def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
     names = sorted(reading.ranked("name", name_candidates), key=lambda name: name.features["order"])
     names = _in_one_script(_joined_or_halved(names), reading)
     found = _gather(claimed, names)
-    cited = tuple([name_key(name) for name in claimed.get("citation", [])])
-    for keys in [keys for keys in found if len(keys) < len(cited) and keys == cited[: len(keys)]]:
-        # A byline may stop at "et al." where the tags go on.
-        last = found[keys].positions[-1:]
-        if any(promises_more_authors(seen.block) for at in last for seen in reading.seen[at : at + 2]):
+    catalogued = [{name_key(name) for name in listed} for source, listed in claimed.items() if source in CATALOGUED]
+    for keys in [keys for keys in found if any(set(keys) < listed for listed in catalogued)]:
+        # A byline may stop at "et al.", or fold names away, where the tags have them all.
+        shown = {at + step for at in found[keys].positions[-2:] for step in (0, 1)}
+        if any(promises_more_authors(reading.seen[at].block) for at in shown if at < len(reading.seen)):
             del found[keys]
     _describe(found, claimed, names, reading)
     lists = list(found.values())
@@ -55,6 +55,7 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
     spelling = {name_key(name.value): name.value for name in names}
     claimed_keys = {name_key(name) for listed in claimed.values() for name in listed}
     shapes = {name.value: name.features for name in names}
+    others = {word for pair in reading.evidence.pairs.under("other_people") for word in name_parts(pair.value[:200])}
     for keys, candidate in found.items():
         members = set(keys)
         by_family: dict[tuple[str, ...], list[str]] = {}
@@ -70,6 +71,7 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
         features |= _of_probabilities([shown.get(key, 0) for key in keys], outside) | {
             "least parts": min([shape["parts"] for shape in own]),
             "least cited": min([shape.get("cited", -1) for shape in own]),
+            "other people": sum([others.issuperset(name_parts(name)) for name in candidate.value]) if others else 0,
             "disowned": max([shape.get("disowned", 0) for shape in own]),
             "blocks": len(candidate.positions),
             "spread": max(candidate.positions, default=0) - min(candidate.positions, default=0),

@@ -33,7 +33,7 @@ _LEADING_YEAR: Final = re.compile(r"^\d{4}[a-z]?[.,]? (?=\w+\.)")
 _TRAILING_DATE: Final = re.compile(
     rf" ?{YEAR}年$|[.,;，》] ?(?:\w+\.? )?(?:\d\d?,? )?{YEAR}(?!\d)(?: [A-Z][a-z]{{2}}\b)?[^A-Z]*$"
 )
-_YEAR_AT_END: Final = re.compile(rf" {YEAR}[;,] ?$")
+_YEAR_AT_END: Final = re.compile(rf" {YEAR}[;,]? ?$")
 _BOOK_MARKS: Final = re.compile(r"[《『]([^《》『』]{2,40})[》』]")
 _HOLDER: Final = re.compile(rf"{COPYRIGHT}([^|;©.]{{4,100}})")
 _NO_NAME: Final = re.compile(r"\d{5}|[:;] .*[:;] |, [A-Z]\b|et al\b|[…@=]")  # codes, lists, authors, addresses

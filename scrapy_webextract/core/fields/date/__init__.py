@@ -39,7 +39,8 @@ def read_date(reading: Reading, article: Article) -> None:
     for name, other in (("online_date", online), ("issue_date", article.issue_date)):
         if other:
             reading.sources[name] = next(one.source for one in ranked if one.value.value == other)
-            if other in likely and other < article.date and not article.date.startswith(other):
+            is_same = article.date.startswith(other) or sorted(other.split("-")) == sorted(article.date.split("-"))
+            if other in likely and other < article.date and not is_same:  # also with day and month swapped
                 article.date = other
 
 
