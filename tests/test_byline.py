@@ -144,6 +144,7 @@ zh | 林晓岚/文 何磊/摄 | 林晓岚
 zh | 作者：何 磊：青川 | 何磊; 青川
 zh | 何 磊 王 芳 林晓岚 | 何磊; 王芳; 林晓岚
 pt | Maria do Carmo Reis; João Pedro do Vale e Ana Luz | Maria do Carmo Reis; João Pedro do Vale; Ana Luz
+en | Ada Quill, Quay University, Port Ellen, UK | Ada Quill; Quay University
 en | Ada Quill, DO, Tom Reed, OP | Ada Quill; Tom Reed
 pt | Ana Luz; joana rita ferreira da costa; Ilda Reis | Ana Luz; joana rita ferreira da costa; Ilda Reis
 zh | 作者：海边的卡夫 一审：何磊 | 海边的卡夫

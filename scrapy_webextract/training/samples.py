@@ -17,7 +17,6 @@ from scrapy_webextract.training.variations import plan_changes, varied
 Changes = tuple[str, ...]
 _LONG_TAIL = 2.5  # the weight of a page of the small journals, of which there are few
 _STYLED = 1.5  # of a page with real layout
-_INVENTED = 0.7
 _PAGES_A_SITE = 5  # more pages of one site count for less each
 
 
@@ -104,7 +103,7 @@ def choose_samples(examples: list[Example], captures: Path) -> list[Sample]:
         if expected["set"] == COMPOSED:
             weight, forms = WEIGHT, _composed_forms(expected, chance)
         elif expected["set"] == INVENTED:
-            weight, forms = _INVENTED, _invented_forms(expected, chance)
+            weight, forms = 1, _invented_forms(expected, chance)
         else:
             weight = min(1, _PAGES_A_SITE / pages_of[expected["set"], expected["site"]]) ** 0.5
             weight, forms = weight * (_LONG_TAIL if "work_type" in expected else 1), _forms(expected, chance)

@@ -28,7 +28,6 @@ from scrapy_webextract.core.model.trees import Trees, named_columns
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
-from scrapy_webextract.training.invented import INVENTED
 from scrapy_webextract.training.lexicon import LEAST_SITES, Usage, count_lexicon, thinned, usage_of
 from scrapy_webextract.training.samples import Sample
 from scrapy_webextract.training.tasks import SMOOTH, STAGES, Rows, Task
@@ -197,9 +196,7 @@ def _corrected_title(sample: Sample, evidence: Evidence, guess: int) -> int:
 
 
 def _is_stripped(sample: Sample) -> bool:
-    """Or was written with less around it than a real page has."""
-    is_invented = sample.expected["set"] == INVENTED
-    return is_invented or "freehand" in sample.site or not {"small", "hollow"}.isdisjoint(sample.changes)
+    return "freehand" in sample.site or not {"small", "hollow"}.isdisjoint(sample.changes)
 
 
 def _chain(sample: Sample, overview: Overview) -> _Chain:

@@ -25,7 +25,7 @@ from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.judging import is_named, is_right
 from scrapy_webextract.training.samples import Sample
 
-SMOOTH = {"extra_trees": True, "learning_rate": 0.14, "feature_fraction": 0.4}  # splits at random thresholds
+SMOOTH = {"extra_trees": True, "learning_rate": 0.1, "feature_fraction": 0.4}  # splits at random thresholds
 _EASY = 0.02  # the CRF is this close to the right answer
 _MOST_ROWS = 50  # of one page, or long pages would drown the others
 
@@ -137,17 +137,17 @@ STAGES = (
     {
         "body": Task(partial(_block_rows, BODY), 170, {"learning_rate": 0.12}),
         "abstract block": Task(partial(_block_rows, ABSTRACT), 120),
-        "title": Task(partial(_field_rows, "title", title_candidates), 300, SMOOTH),
-        "date": Task(partial(_field_rows, "date", date_candidates), 260, SMOOTH),
-        "name": Task(_name_rows, 260, SMOOTH),
-        "journal": Task(_journal_rows, 220, SMOOTH),
-        "number": Task(_number_rows, 160, SMOOTH),
+        "title": Task(partial(_field_rows, "title", title_candidates), 400, SMOOTH),
+        "date": Task(partial(_field_rows, "date", date_candidates), 380, SMOOTH),
+        "name": Task(_name_rows, 380, SMOOTH),
+        "journal": Task(_journal_rows, 300, SMOOTH),
+        "number": Task(_number_rows, 220, SMOOTH),
     },
     {
-        "author": Task(partial(_field_rows, "author", list_candidates), 220, SMOOTH),
-        "abstract": Task(_abstract_rows, 300, SMOOTH),
-        "article": Task(_article_rows, 200, SMOOTH),
-        "type": Task(_type_rows, 120, SMOOTH),
-        "full text": Task(_full_text_rows, 80, SMOOTH),
+        "author": Task(partial(_field_rows, "author", list_candidates), 380, SMOOTH),
+        "abstract": Task(_abstract_rows, 400, SMOOTH),
+        "article": Task(_article_rows, 300, SMOOTH),
+        "type": Task(_type_rows, 150, SMOOTH),
+        "full text": Task(_full_text_rows, 110, SMOOTH),
     },
 )

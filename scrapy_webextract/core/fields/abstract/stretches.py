@@ -80,7 +80,13 @@ def _further_parts(seen: list[Observation], headings: list[int], last: int) -> l
         is_alike = (next_heading.place.path, next_text.place.path) == (heading.place.path, text.place.path)
         is_other = next_heading.opening & _NO_PART or next_heading.block.text in titles
         is_lay = next_heading.opening & CUES.bits["highlights"] and len(next_heading.words) > 1
-        if not is_alike or is_other or is_lay or not next_heading.length < _PARAGRAPH // 2 < next_text.length:
+        if (
+            not is_alike
+            or is_other
+            or is_lay
+            or next_heading.length > _PARAGRAPH // 2
+            or next_text.length < _LEAST_SEED
+        ):
             break
         further, last = [*further, last + 1, last + 2], last + 2
     return further

@@ -21,7 +21,8 @@ _SHAPES: Final = (
     "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
     "masthead", "named", "ordinary", "place", "outlet",
 )  # fmt: skip
-_JOINED: Final = 0.3  # of its halves' sum: most such halves are whole names, so the trees overrate them
+# Of its halves' sum, outside a link and inside one. Most such halves are whole names, so the trees overrate them.
+_JOINED: Final = (0.3, 0.08)
 _HARDLY: Final = 0.03
 _POSSIBLE: Final = 0.2
 _LIKELY: Final = 0.6
@@ -99,7 +100,7 @@ def _joined_or_halved(names: Names) -> Names:
         halves = [one for one in kept[-2:] if "half" in one.features and one.positions == name.positions]
         if "joined" not in name.features:
             kept.append(name)
-        elif name.probability > _JOINED * sum([half.probability for half in halves]):
+        elif name.probability > _JOINED[bool(name.features["in a link"])] * sum([one.probability for one in halves]):
             kept[len(kept) - len(halves) :] = [name]
     return kept
 

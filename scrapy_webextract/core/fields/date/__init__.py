@@ -7,7 +7,6 @@ from typing import Final
 from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.fields.date.mentions import Mention, mentions
 from scrapy_webextract.core.fields.reading import Candidate, Reading
-from scrapy_webextract.core.page.model import FOOTER
 from scrapy_webextract.core.text.words import CUES
 
 _LEAST: Final = 0.2
@@ -52,7 +51,7 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
     """Every date that the page or its metadata mentions and does not disown, with what the others say about it."""
     mentioned = mentions(reading)
     disowned = Counter([one.value.value for one in mentioned if one.value.is_disowned()])
-    candidates = [one for one in mentioned if not one.value.is_disowned() or _may_be_own_copyright(one, reading)]
+    candidates = [one for one in mentioned if not one.value.is_disowned()]
     latest = max([int(one.value.value[:4]) for one in mentioned], default=0)
     shown: dict[str, float] = {}
     claimed: dict[str, set[str]] = {}
@@ -98,13 +97,6 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
     for one in candidates:
         one.features |= of_value[one.value.value]
     return candidates
-
-
-def _may_be_own_copyright(candidate: Candidate[Mention], reading: Reading) -> bool:
-    """A paper's notice of copyright may be all that dates it. The site's stands at the foot of the page."""
-    mention, positions = candidate.value, candidate.positions
-    is_notice = reading.is_paper and mention.is_copyright() and len(mention.value) == 4 and bool(positions)
-    return is_notice and not reading.seen[positions[0]].within & FOOTER
 
 
 def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:

@@ -52,10 +52,7 @@ class Mention:
 
     def is_disowned(self) -> bool:
         """Whether its label says that it is not the date of publication."""
-        return self.kind == "later" or bool(self.cues & _DISOWNED) or self.is_copyright()
-
-    def is_copyright(self) -> bool:
-        return self.cues & _KINDS == _COPYRIGHT
+        return self.kind == "later" or bool(self.cues & _DISOWNED) or self.cues & _KINDS == _COPYRIGHT
 
 
 def mentions(reading: Reading) -> list[Candidate[Mention]]:
