@@ -18,6 +18,7 @@ from scrapy_webextract.core.extraction import analyse_evidence
 from scrapy_webextract.core.model.files import load_model
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.examples import Example, read_corpus
+from scrapy_webextract.training.invented import INVENTED
 from scrapy_webextract.training.judging import is_right
 from scrapy_webextract.training.samples import Sample, rendered
 from scrapy_webextract.training.stages import in_parallel, model_file
@@ -94,6 +95,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("items", "parts", "empty"))
     arguments = parser.parse_args()
     work, sets = arguments.work, read_corpus(arguments.corpus)
+    invented = read_corpus(work).get(INVENTED, [])
     (work / "items").mkdir(exist_ok=True)
     with_layout = {name: [rendered(one, work / "captures") or one for one in sets[name]] for name in sets}
     if arguments.only in (None, "items"):
@@ -109,7 +111,11 @@ def main() -> None:
         report_doubts("all papers", papers)
         write_markdown(sets["journals"], work)
         export("journals-rendered", with_layout["journals"], (), work)
+        export(INVENTED, invented, (), work)
     if arguments.only in (None, "parts"):
+        styled = [capture for one in invented if (capture := rendered(one, work / "captures"))]
+        for changes in ((), *[(f"no-{part}",) for part in PARTS]):
+            export(f"{INVENTED}-styled", styled, changes, work)
         for part in PARTS:
             export("styled", with_layout["styled"], ("bare", f"no-{part}"), work)
             export("styled", with_layout["styled"], ("bare", "nameless", f"no-{part}"), work)

@@ -24,7 +24,7 @@ _TITLE_LABEL: Final = PAIR_LABELS["title"]
 _LIKELIEST: Final = 4
 _LEAST_MARGINAL: Final = 0.002
 _LEAST: Final = 0.02
-_LEAST_TO_LABEL_AGAIN: Final = 0.3
+_LEAST_TO_LABEL_AGAIN: Final = 0.1
 _LINE: Final = 600  # characters
 
 

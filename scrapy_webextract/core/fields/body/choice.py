@@ -90,6 +90,8 @@ def full_texts(reading: Reading) -> list[Candidate[bool]]:
 def _positions(reading: Reading, taken: set[int]) -> list[int]:
     labelling, seen = reading.labelling, reading.seen
     probabilities = _body_probabilities(reading)
+    if reading.is_paper and "abstract" not in reading.taken:  # what was in doubt between the two must not be lost
+        probabilities = np.minimum(probabilities + labelling.abstract, 1)
     probabilities[list(taken)] = 0
     probabilities[(reading.evidence.bits["within"] & _MARGINS > 0) & (probabilities < _LIKELY)] = 0
     probabilities[_is_beside_the_text(reading)] = 0

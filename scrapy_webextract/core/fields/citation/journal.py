@@ -18,7 +18,7 @@ from scrapy_webextract.core.page.model import HEADING
 from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.core.text.words import CUES, table
 
-_LEAST: Final = 0.2
+_LEAST: Final = 0.15
 _LEAST_IF_EXPECTED: Final = 0.01
 _WHOLES: Final = ("journal", "book", "meeting")
 _DOUBTFUL: Final = ("says: navigation", "says elsewhere", "names others", "is sentence")

@@ -13,7 +13,7 @@ from scrapy_webextract.core.fields.status.whole_page import page_candidates
 _LEAST: Final = 0.35
 _LEAST_IF_WHOLE: Final = 0.05  # for a paper with authors and an abstract
 _LEAST_IF_UNSIGNED: Final = 0.8  # on a journal's site, where nearly every article has one or the other
-_LEAST_IF_NUMBERED: Final = 0.97  # for a page that is titled like an issue, a table or a figure
+_LEAST_IF_NUMBERED: Final = 0.9  # for a page that is titled like an issue, a table or a figure
 _ENTRIES: Final = 3
 _SURE: Final = 0.6
 _POSSIBLE: Final = 0.2
