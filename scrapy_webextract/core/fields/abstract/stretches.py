@@ -73,7 +73,8 @@ def _with_whole_parts(found: list[Stretch], seen: list[Observation]) -> list[Str
 
 
 def _further_parts(seen: list[Observation], headings: list[int], last: int) -> list[int]:
-    heading, text, further = seen[headings[-1]], seen[last], []
+    heading, text = seen[headings[-1]], seen[last]
+    further: list[int] = []
     titles = {seen[position].block.text for position in headings}
     while last + 2 < len(seen) and len(further) < _MOST_PARAGRAPHS:
         next_heading, next_text = seen[last + 1], seen[last + 2]
