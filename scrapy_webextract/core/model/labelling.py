@@ -19,7 +19,7 @@ _UNLIKELY: Final = 0.05
 _SECOND_PASSES: Final = {BODY: "body", ABSTRACT: "abstract block"}
 _PAPER: Final = 0.5
 _POSSIBLE_PAPER: Final = 0.05
-_WITHOUT_SIGNS: Final = 6  # bare pages are papers far more often in training than on the web
+_WITHOUT_SIGNS: Final = 14  # bare pages are papers far more often in training than on the web
 _OF_GENRE: Final = (
     "scholarly tags", "declared: newsarticle", "heading: abstract", "heading: references", "heading: introduction",
     "label: author", "label: date", "label: title",
