@@ -394,3 +394,11 @@ def test_a_declared_book_is_one_however_its_page_reads():
     html = f'<meta property="og:type" content="book"><h1>Ferry Nights</h1><p>By {AUTHORS[0]}</p><p>{{}}</p>'
     blurb = "When the last ferry leaves, Ada stays behind on the island, and she has until morning to find her brother."
     assert extract(html.format(blurb), assume_article=True).type == "book"
+
+
+def test_affiliations_are_found_though_the_authors_are_named_again_below():
+    first, second = AUTHORS[:2]
+    byline = f"<p>{first}<br>Quay University</p><p>{second}<br>Institute for Coastal Research</p>"
+    again = f'<h2>Authors</h2><p class="authors"><a href="/p/1">{first}</a>, <a href="/p/2">{second}</a></p>'
+    article = cited(byline=byline, below=again)
+    assert details(article, "affiliations") == [["Quay University"], ["Institute for Coastal Research"]]

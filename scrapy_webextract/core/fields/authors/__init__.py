@@ -11,6 +11,7 @@ from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
 _CREDIBLE: Final = 0.4
 _CITING: Final = ("citation", "bibtex", "dc")
+_LIKELY_NAME: Final = 0.3
 _MOST_RIVALS: Final = 6
 # Without a witness, and with one.
 _LEAST: Final = (0.3, 0.15)
@@ -54,5 +55,9 @@ def read_author_details(reading: Reading, article: Article) -> None:
     in_scripts = reading.sources.get("author") == "metadata (script)"
     article.author_details = describe_authors(article.author, metadata, article.language or "", in_scripts)
     if reading.is_paper and article.author:
-        byline = [reading.seen[position].block.index for position in reading.positions("author")]
+        # The list may have been read from a later copy, such as the citation, which has no affiliations.
+        keys = {name_key(name) for name in article.author}
+        named = [one for one in reading.rankings.get("name", []) if one.probability > _LIKELY_NAME]
+        positions = {*reading.positions("author"), *[one.positions[0] for one in named if name_key(one.value) in keys]}
+        byline = [reading.seen[position].block.index for position in sorted(positions)]
         add_shown_details(article.author_details, byline, reading.surroundings)
