@@ -152,6 +152,7 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
     ("byline", "expected"),
     [
         ("<div><a href=#note>Ada Quill</a></div>", ["Ada Quill"]),
+        ("<dl><dt>Contributors<dd>Ada Quill<dd>Mei Lin</dl>", ["Ada Quill", "Mei Lin"]),
         ("<table><tr><td>Author<td>: Ada Quill</table>", ["Ada Quill"]),
         ("<dl><dt>Autor<dd><a href=/a>Condori Huanca, Luz Delia</a></dl>", ["Luz Delia Condori Huanca"]),
         (
@@ -162,6 +163,21 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
 )
 def test_the_authors_of_a_paper_without_tags(byline, expected):
     assert paper(byline=byline).author == expected
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        "<p>Academic Editor: Tom Reed</p>",
+        "<p>Edited by Tom Reed and Mei Lin</p>",
+        "<p>Translated by Tom Reed</p>",
+        "<p>Tom Reed (editor)</p>",
+        "<dl><dt>Advisor<dd>Reed, Tom<dt>Committee Members<dd>Lin, Mei</dl>",
+        "<table><tr><th>Session Chair<td>Tom Reed</table>",
+    ],
+)
+def test_editors_and_advisers_do_not_stand_in_for_missing_authors(others):
+    assert paper(byline=others).author == []
 
 
 def test_a_date_is_found_where_only_a_style_parts_it_from_a_number():

@@ -106,12 +106,11 @@ class Training:
             overview = Overview(evidence, model.lexicon)
             # What is left of a stripped paper would teach that any bare page may be one.
             weight = _STRIPPED_PAPER if sample.is_paper and _is_stripped(sample) else 1
-            rows = Rows([overview.genre], np.empty((1, 0), np.float32), [sample.is_paper], [weight])
+            genres = [overview.genre]
             if (title := _corrected_title(sample, evidence, overview.headline.position)) >= 0:
-                overview = Overview(evidence, model.lexicon, title)
-                rows = Rows(
-                    [*rows.features, overview.genre], np.empty((2, 0), np.float32), rows.right * 2, [weight / 2] * 2
-                )
+                genres.append((overview := Overview(evidence, model.lexicon, title)).genre)
+            count = len(genres)
+            rows = Rows(genres, np.empty((count, 0), np.float32), [sample.is_paper] * count, [weight / count] * count)
             return sample, {"paper": rows}, _chain(sample, overview)
 
         described = [one for one in self._map(describe, "Aligning labels") if one[1]]

@@ -17,8 +17,6 @@ _TYPES: Final[tuple[WorkType, ...]] = (
     "journal-article", "conference-paper", "thesis", "book", "chapter", "preprint", "report", "dataset",
 )  # fmt: skip
 _IN_A_WHOLE: Final = ("journal-article", "conference-paper", "chapter")
-
-
 # A word that may stray onto any page counts for less than a statement.
 _WEIGHTS: Final = {
     "own tag": 8.0,  # that only one kind has
@@ -82,9 +80,8 @@ def type_candidates(reading: Reading, article: Article) -> list[Candidate[WorkTy
         features |= {f"against: {place}": 1 for place, bits in votes.items() if bits and not bits & bit}
         features["weight"] = sum([_WEIGHTS[place] for place, bits in firm.items() if bits & bit])
         if own or features["leaning"] > 0 or bit == ARTICLE:
-            candidates.append(
-                Candidate(name, f"page ({max(own, key=_WEIGHTS.__getitem__, default='usual')})", features)
-            )
+            firmest = max(own, key=_WEIGHTS.__getitem__, default="usual")
+            candidates.append(Candidate(name, f"page ({firmest})", features))
     for measure in ("votes", "leaning"):
         for one in candidates:
             rivals = [other.features[measure] for other in candidates if other is not one]
@@ -93,7 +90,7 @@ def type_candidates(reading: Reading, article: Article) -> list[Candidate[WorkTy
 
 
 def _add_weights(candidates: list[Candidate[WorkType]]) -> None:
-    """Each unit of weight doubles the odds that the trees give."""
+    """Each unit of weight doubles the odds. Those of the trees count by half, as they have seen the same votes."""
     bounded = [min(max(one.probability, 1 - _SUREST), _SUREST) for one in candidates]
     odds = [(p / (1 - p)) ** 0.5 * 2 ** one.features["weight"] for one, p in zip(candidates, bounded, strict=True)]
     for candidate, own in zip(candidates, odds, strict=True):

@@ -95,21 +95,18 @@ def with_joined(names: list[Name], text: str) -> list[Name]:
     result = names[:1]
     for number, (family, given) in enumerate(pairwise(names), 1):
         result.append(given)
-        is_in_chain = any(
-            _is_comma_between(text, *names[n : n + 2]) for n in (number - 2, number) if 0 <= n < len(names) - 1
-        )
-        if _is_comma_between(text, family, given) and not (
-            is_in_chain or "." in family.text or _marks_family(family.text)
-        ):
+        beside = [names[n : n + 2] for n in (number - 2, number) if 0 <= n < len(names) - 1]
+        is_in_chain = any(_is_comma_between(text, one, other) for one, other in beside)
+        if _is_comma_between(text, family, given) and not (is_in_chain or _is_whole_name(family.text)):
             written = f"{given.text} {family.text}"
             if written.count(" ") < _MOST_JOINED_WORDS and not (has_cjk(written) or is_group(written)):
                 result.append(replace(family, text=written, end=given.end, trailer=given.trailer, is_joined=True))
     return result
 
 
-def _marks_family(name: str) -> bool:
-    """As "Jane DOE" does, which is a whole name."""
-    return name[:2].istitle() and name[-2:].isupper()
+def _is_whole_name(name: str) -> bool:
+    """As "J. Doe" and "Jane DOE" are."""
+    return "." in name or (name[:2].istitle() and name[-2:].isupper())
 
 
 def _is_comma_between(text: str, one: Name, other: Name) -> bool:

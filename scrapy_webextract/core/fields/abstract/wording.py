@@ -62,14 +62,15 @@ def _without_teaser(text: str) -> str:
 
 
 def _ends_abstract(label: re.Match[str], text: str) -> bool:
-    """Keywords do, unless they head a part of it, and so does the label of its translation."""
+    """Keywords at its end do, and so does a label after which it goes on in another language."""
     words = tokens(label[1])
     cues, length = CUES.opening(words)
     if length < len(words) or not cues & CUES["keywords abstract"]:
         return False
     if cues & CUES.bits["keywords"] and len(text) - label.start() < _TAIL:
         return True
-    languages = {guess_language(text[: label.start()]), guess_language(text[label.end() :][-_TAIL:])}
+    opening, ending = text[: min(label.start(), _TAIL)], text[max(label.end(), len(text) - _TAIL) :]
+    languages = {guess_language(opening), guess_language(ending)}
     return len(languages) > 1 and None not in languages
 
 

@@ -26,9 +26,8 @@ def read_authors(reading: Reading, article: Article) -> None:
         ranked = [fuller, *ranked]
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
-    article.author = (
-        reading.take("author", ranked, (_LEAST_ON_A_PAPER if reading.is_paper else _LEAST)[has_witness]) or []
-    )
+    least = _LEAST_ON_A_PAPER if reading.is_paper else _LEAST
+    article.author = reading.take("author", ranked, least[has_witness]) or []
 
 
 def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:

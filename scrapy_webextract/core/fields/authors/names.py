@@ -52,8 +52,7 @@ class _Finder:
         self._reading = reading
         self._claims = Counter([key for names in claimed.values() for key in {name_key(name) for name in names}])
         self._cited = _cited_words(reading) if reading.is_paper and "citation" not in claimed else set()
-        # A repository calls its authors contributors, and an editorial is signed by an editor.
-        self._takes_disowned = reading.is_paper and not is_named
+        self._takes_contributors = reading.is_paper and not is_named  # as some repositories call the authors
         self._settings: dict[tuple[int, str, str, int], int] = {}
 
     def read(self, position: int) -> None:
@@ -74,7 +73,7 @@ class _Finder:
             if is_reviewer:
                 name.label = CUES.bits["by"]
             of_block["disowned"], of_block["number"] = _is_disowned(name, inherited, reading), number
-            if of_block["disowned"] and not self._takes_disowned:
+            if of_block["disowned"] and not (self._takes_contributors and _names_contributors(reading, position)):
                 continue
             if _may_be_name(name, inherited, name_key(name.text) in self._claims, byline.text, reading):
                 features = self._describe(name, byline, joined, position) | of_block
@@ -145,6 +144,12 @@ def _inherited_label(reading: Reading, position: int) -> int:
     if seen.labels & _OTHERS_LABEL and seen.pair and (seen.pair.number < 8 or not reading.is_paper):
         return CUES.bits["editor"] if reading.is_paper or len(seen.value) == seen.length else 0
     return before.cues & LABELS if position and before.is_label and len(before.words) < 5 else 0
+
+
+def _names_contributors(reading: Reading, position: int) -> bool:
+    pair = reading.seen[position].pair
+    label = max(position - 1 - pair.number, 0) if pair and pair.value == pair.block.text else position
+    return not words("names", "contributors").isdisjoint(reading.seen[label].words[:1])
 
 
 def _is_disowned(name: Name, inherited: int, reading: Reading) -> bool:
