@@ -66,7 +66,7 @@ def allows_private_addresses(settings: BaseSettings) -> bool:
 
 
 def render_pages_for(cores: int) -> int:
-    return min(4 * cores, 16)
+    return min(3 * cores, 16)
 
 
 def render_mode(value: Any, name: str) -> RenderMode:
