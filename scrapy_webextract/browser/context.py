@@ -6,7 +6,7 @@ while pages that follow one another share an HTTP cache and a warm renderer proc
 
 import asyncio
 import time
-from collections.abc import Awaitable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -72,7 +72,7 @@ class RenderContext:
         self.time_to_open_tab = time.monotonic() - began
         return self._tab
 
-    async def render(self, tab: Tab, visit: Visit) -> Rendered:
+    async def render(self, tab: Tab, visit: Visit, is_crowded: Callable[[], bool]) -> Rendered:
         """After an error the context is fit only to be closed."""
         self._pages += 1
         self.last_origin = origin(visit.url)
@@ -87,7 +87,7 @@ class RenderContext:
         if cookies:
             await self._context.clear_cookies()
         has_popups = len(self._context.pages) > (2 if self._tab else 1)
-        self.is_worn = self._pages >= _PAGES or has_popups or not await self._has_pulse()
+        self.is_worn = self._pages >= _PAGES or has_popups or not await self._has_pulse(is_crowded())
         return replace(rendered, cookies=cookies)
 
     def shut(self) -> None:
@@ -97,9 +97,9 @@ class RenderContext:
         self.shut()
         await _close_quietly(self._context.close())
 
-    async def _has_pulse(self) -> bool:
+    async def _has_pulse(self, must_collect: bool = False) -> bool:
         """A page may have left the process in a loop on its way out."""
-        if self._pages % _PAGES_PER_COLLECTION:
+        if self._pages % _PAGES_PER_COLLECTION and not must_collect:
             call = self._devtools.send("Runtime.evaluate", {"expression": "0"})
         else:  # left to itself, the process keeps the memory of ten pages or so
             call = self._devtools.send("HeapProfiler.collectGarbage")

@@ -77,7 +77,7 @@ class Engine:
                 context = await self._take_context(browser, visit, reuse)
                 tab = await context.open_tab(visit)
                 end_turn_after(_BUSY_TIME * context.time_to_open_tab)
-                rendered = await context.render(tab, visit)
+                rendered = await context.render(tab, visit, self._turns.is_crowded)
             reusable = not context.is_worn and browser is self._browser
             return rendered
         finally:

@@ -12,7 +12,7 @@ from scrapy_webextract.browser.visit import Rendered, RenderError, StuckContextE
 from scrapy_webextract.network import origin
 
 PULSE = 3  # seconds for an idle renderer to answer
-_PAGES = 30  # after which a tab is replaced: Playwright remembers each of its requests
+_PAGES = 20  # after which a tab is replaced: Playwright remembers each of its requests
 
 
 class Tab:

@@ -16,7 +16,11 @@ class Turns:
 
     def __init__(self, cores: int) -> None:
         self._cores = cores
+        self._pages = 0  # that have, or have had, a turn
         self._places = asyncio.Semaphore(cores)
+
+    def is_crowded(self) -> bool:
+        return self._pages > self._cores + 1
 
     @asynccontextmanager
     async def take(self, browser: CDPSession) -> AsyncIterator[Callable[[float], object]]:
@@ -31,7 +35,11 @@ class Turns:
                         await self._time_to_spare(browser, seconds)
                 turn.close()
 
-            yield lambda seconds: turn.callback(asyncio.create_task(end_when_waiting(seconds)).cancel)
+            self._pages += 1
+            try:
+                yield lambda seconds: turn.callback(asyncio.create_task(end_when_waiting(seconds)).cancel)
+            finally:
+                self._pages -= 1
 
     async def _time_to_spare(self, browser: CDPSession, seconds: float) -> None:
         await asyncio.sleep(seconds / 2)
