@@ -50,8 +50,9 @@ def usage_of(evidence: Evidence, labels: list[int], expected: Expected) -> Usage
     for position in _prominent(evidence, labels):
         usage[f"titling {labels[position] == TITLE}"].update(evidence.seen[position].words)
     if expected["paper"] and "work_type" in expected:
+        of_site = site_words(evidence)
         for kind in WORK_TYPES.bits:
-            usage[f"{kind} {expected['work_type'] == kind}"].update(site_words(evidence))
+            usage[f"{kind} {expected['work_type'] == kind}"].update(of_site)
     usage[f"article {expected['kind'] == 'article'}"].update(naming_words(evidence))
     usage[f"topic {expected['paper']}"].update(Topic(evidence.seen).words)
     usage[f"frame {expected['paper']}"].update(frame_words(evidence))

@@ -15,6 +15,7 @@ from scrapy_webextract.core.fields.authors.names import name_candidates
 from scrapy_webextract.core.fields.body.choice import full_texts
 from scrapy_webextract.core.fields.citation.journal import journal_candidates, read_journal
 from scrapy_webextract.core.fields.citation.numbers import claimed_numbers, number_candidates, read_numbers
+from scrapy_webextract.core.fields.citation.votes import stated
 from scrapy_webextract.core.fields.date import date_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.status.whole_page import page_candidates
@@ -118,7 +119,8 @@ def _type_rows(reading: Reading, sample: Sample) -> Rows | None:
         return None
     read_journal(reading, article := Article())
     read_numbers(reading, article)
-    return _rows(reading, type_candidates(reading, article), lambda kind: kind == sample.expected["work_type"])
+    candidates = type_candidates(reading, article, stated(reading))
+    return _rows(reading, candidates, lambda kind: kind == sample.expected["work_type"])
 
 
 def _full_text_rows(reading: Reading, sample: Sample) -> Rows | None:

@@ -55,7 +55,7 @@ def read_type(reading: Reading, article: Article) -> None:
         article.type = "web-article"
         return
     if "type" not in reading.taught:
-        _add_weights(reading.ranked("type", lambda _: type_candidates(reading, article)))
+        _add_weights(reading.ranked("type", lambda _: type_candidates(reading, article, votes)))
     article.type = reading.take("type", reading.rankings["type"], 0)
     if article.type not in _IN_A_WHOLE and not has_journal_tag(reading):
         _drop_the_whole(reading, article)
@@ -63,8 +63,8 @@ def read_type(reading: Reading, article: Article) -> None:
         read_meeting(reading, article)
 
 
-def type_candidates(reading: Reading, article: Article) -> list[Candidate[WorkType]]:
-    votes = stated(reading) | of_the_whole(reading, article)
+def type_candidates(reading: Reading, article: Article, statements: Votes) -> list[Candidate[WorkType]]:
+    votes = statements | of_the_whole(reading, article)
     is_in_journal = has_journal_tag(reading) and bool(article.volume)
     if not is_in_journal:
         votes |= of_the_page(reading, article)

@@ -14,6 +14,7 @@ from scrapy_webextract.core.text.words import CUES, Phrases, table
 
 PART_CUES: Final = CUES["part introduction"]
 ABSTRACT_LABELS: Final = PAIR_LABELS["abstract"] | PAIR_LABELS["description"]
+_ENDING_CUES: Final = CUES["keywords abstract"]
 _NOTICES: Final = Phrases("metadata")
 _COPYRIGHT_TAIL: Final = re.compile(
     r"(?:(?<=[.。!?)])\s?|\n\n)\(?(?:Crown )?(?:Copyright ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) \d{4})"
@@ -65,7 +66,7 @@ def _ends_abstract(label: re.Match[str], text: str) -> bool:
     """Keywords at its end do, and so does a label after which it goes on in another language."""
     words = tokens(label[1])
     cues, length = CUES.opening(words)
-    if length < len(words) or not cues & CUES["keywords abstract"]:
+    if length < len(words) or not cues & _ENDING_CUES:
         return False
     if cues & CUES.bits["keywords"] and len(text) - label.start() < _TAIL:
         return True

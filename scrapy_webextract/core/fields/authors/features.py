@@ -12,17 +12,16 @@ from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK
 from scrapy_webextract.core.text.bylines import EDGE, LABELS, Name
-from scrapy_webextract.core.text.names import is_chinese_name, is_group, is_institution, name_parts
-from scrapy_webextract.core.text.words import CUES, table, words
+from scrapy_webextract.core.text.names import PARTICLES, is_chinese_name, is_group, is_institution, name_parts
+from scrapy_webextract.core.text.words import CUES, table
 
 _PROFILE_LINK: Final = re.compile(
     r"aut[he]?[ou]|profil|people|person|staff|user|contrib|creator|writer|journalist|orcid|mailto", re.I
 )
 _NOT_BY: Final = ~CUES["by"]
-_LABEL_CUES: Final = {name: bit for name, bit in CUES.bits.items() if bit & LABELS}
+LABEL_CUES: Final = {name: bit for name, bit in CUES.bits.items() if bit & LABELS}
 _STYLES: Final = {"link": LINK, "bold": BOLD, "italic": ITALIC, "hidden": HIDDEN, "button": BUTTON}
 _OUTLETS: Final = table("names")["outlets"] + table("names")["offices"]
-_PARTICLES: Final = words("names", "particles")
 
 
 def of_halves(reading: Reading, text: str, whole: Name) -> Features:
@@ -31,10 +30,8 @@ def of_halves(reading: Reading, text: str, whole: Name) -> Features:
     features: Features = {"set apart": edges.count(EDGE), "before a semicolon": ";" in edges}
     for side, half in zip(("left", "right"), re.split("[,،]", text[whole.start : whole.end]), strict=False):
         entries = [known.get(word, 0) for word in name_parts(half)] or [0]
-        features[f"{side} opens as given"], features[f"{side} ends as given"] = (
-            _givenness(entries[0]),
-            _givenness(entries[-1]),
-        )
+        features[f"{side} opens as given"] = _givenness(entries[0])
+        features[f"{side} ends as given"] = _givenness(entries[-1])
         features[f"{side} words"], features[f"{side} upper"] = len(entries), half.isupper()
     return features
 
@@ -46,7 +43,7 @@ def _givenness(entry: int) -> float:
 def name_features(reading: Reading, name: str) -> Features:
     """What a name looks like by itself."""
     parts, known = name_parts(name), reading.labelling.model.lexicon.entries
-    long = [word for word in parts if len(word) > 1 and word not in _PARTICLES]
+    long = [word for word in parts if len(word) > 1 and word not in PARTICLES]
     entries = [known.get(word, 0) for word in long] or [0]
     spreads = [entry >> SPREAD & 15 for entry in entries]
     key, initials = "".join(parts), sum([len(word) == 1 for word in parts])
@@ -94,8 +91,8 @@ def of_setting(name: Name, node: Node, text: str) -> Features:
         "home link": link is not None and link.get("href") == "/",
         "profile link": bool(link and _PROFILE_LINK.search(link.get("href")[:200])),
     }
-    features.update(named_bits("label", name.label, _LABEL_CUES))
-    features.update(named_bits("trailer", name.trailer, _LABEL_CUES))
+    features.update(named_bits("label", name.label, LABEL_CUES))
+    features.update(named_bits("trailer", name.trailer, LABEL_CUES))
     features.update(named_bits("named", inline_hints(node), HINTS))
     features.update(named_bits("styled", node.within, _STYLES))
     return features

@@ -10,23 +10,20 @@ from scrapy_webextract.core.features.pairs import PAIR_LABELS, is_label
 from scrapy_webextract.core.features.prelabels import BYLINE
 from scrapy_webextract.core.fields.authors import chinese
 from scrapy_webextract.core.fields.authors.claims import claimed_lists
-from scrapy_webextract.core.fields.authors.features import name_features, of_halves, of_setting
+from scrapy_webextract.core.fields.authors.features import LABEL_CUES, name_features, of_halves, of_setting
 from scrapy_webextract.core.fields.authors.markup import Byline
-from scrapy_webextract.core.fields.authors.positions import byline_positions, signs_a_review
+from scrapy_webextract.core.fields.authors.positions import PERSONAL, byline_positions, signs_a_review
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.page.model import LINK
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names, with_joined
-from scrapy_webextract.core.text.names import is_institution, name_key, name_parts
+from scrapy_webextract.core.text.names import PARTICLES, is_institution, name_key, name_parts
 from scrapy_webextract.core.text.words import CUES, words
 
-_LABEL_CUES: Final = {name: bit for name, bit in CUES.bits.items() if bit & LABELS}
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
-_PARTICLES: Final = words("names", "particles")
 _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
-_PERSONAL: Final = 0.3
 _MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
 _TITLE_OPENING: Final = 24  # characters
 _OF_KIN: Final = ("place", "named", "ordinary", "whole", "chinese", "claimed", "cited")
@@ -59,11 +56,12 @@ class _Finder:
         reading = self._reading
         byline, inherited = byline_of(reading.seen[position]), _inherited_label(reading, position)
         names = _names_in(byline.text, reading, position)
-        of_block = named_bits("inherited", inherited, _LABEL_CUES)
+        of_block = named_bits("inherited", inherited, LABEL_CUES)
         of_block["names"], of_block["blocks before"] = len(names), len({one.positions[0] for one in self.found[-30:]})
         of_block["covered"] = sum([name.end - name.start for name in names]) / (len(byline.text) or 1)
         names = with_joined(names, byline.text) if reading.is_paper else names
         joined, is_reviewer = [name for name in names if name.is_joined], signs_a_review(reading, position)
+        takes_disowned = self._takes_contributors and _names_contributors(reading, position)
         employers = closed = 0
         for number, name in enumerate(names):
             # Places follow an institution, and no author follows the one after "and".
@@ -73,23 +71,19 @@ class _Finder:
             if is_reviewer:
                 name.label = CUES.bits["by"]
             of_block["disowned"], of_block["number"] = _is_disowned(name, inherited, reading), number
-            if of_block["disowned"] and not (self._takes_contributors and _names_contributors(reading, position)):
+            if of_block["disowned"] and not takes_disowned:
                 continue
             if _may_be_name(name, inherited, name_key(name.text) in self._claims, byline.text, reading):
                 features = self._describe(name, byline, joined, position) | of_block
                 self.found.append(Candidate(name.text, "page", features, [position]))
 
     def _describe(self, name: Name, byline: Byline, joined: list[Name], position: int) -> Features:
-        seen, node = (
-            self._reading.seen[position],
-            byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)],
-        )
+        seen = self._reading.seen[position]
+        node = byline.nodes[min(bisect(byline.ends, name.start), len(byline.nodes) - 1)]
         setting = (seen.place.path, node.tag, node.classes, node.depth)
         features = name_features(self._reading, name.text) | of_setting(name, node, byline.text)
-        features["setting"], features["order"] = (
-            self._settings.setdefault(setting, len(self._settings)),
-            len(self.found),
-        )
+        features["setting"] = self._settings.setdefault(setting, len(self._settings))
+        features["order"] = len(self.found)
         features["claimed"] = self._claims[name_key(name.text)] if self._claims else -1
         features["cited"] = not self._cited.isdisjoint(name_parts(name.text)) if self._cited else -1
         features["in first cell"] = not seen.pair and name.start < seen.block.text.find("\t")
@@ -134,7 +128,7 @@ def byline_of(seen: Observation) -> Byline:
 def _cited_words(reading: Reading) -> set[str]:
     """What stands before the title where the page cites itself."""
     authors = " ".join([line.authors for line in reading.surroundings.lines() if line.authors])
-    return {word for word in name_parts(authors) if len(word) > 1 and word not in _PARTICLES}
+    return {word for word in name_parts(authors) if len(word) > 1 and word not in PARTICLES}
 
 
 def _inherited_label(reading: Reading, position: int) -> int:
@@ -168,7 +162,7 @@ def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, readin
 
 def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
     labelling, language = reading.labelling, reading.evidence.language
-    is_doubtful = labelling.marginals[position, BYLINE] < _HARDLY_A_BYLINE and labelling.personal[position] < _PERSONAL
+    is_doubtful = labelling.marginals[position, BYLINE] < _HARDLY_A_BYLINE and labelling.personal[position] < PERSONAL
     if language == "zh" and ("。" in text or text.rstrip().endswith("；") or (text.count("，") > 1 and is_doubtful)):
         text = chinese.credits_alone(text)
     elif is_doubtful:

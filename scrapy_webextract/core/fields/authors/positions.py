@@ -17,7 +17,7 @@ _AUTHOR_HINT: Final = HINTS["author"]
 _OTHER_PEOPLE: Final = hint_bits("reference comment related")
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _BYLINE: Final = 0.05  # the marginal from which a block is read for names
-_PERSONAL: Final = 0.3
+PERSONAL: Final = 0.3
 _PROMISING: Final = 0.6
 _KIN_REACH: Final = 4  # blocks
 _LINE: Final = 80  # characters
@@ -40,7 +40,7 @@ def byline_positions(reading: Reading) -> list[int]:
     weights: list[float] = (labelling.marginals[:, BYLINE] + 0.1 * labelling.marginals[:, DATE]).tolist()
     sure = [position for position, weight in enumerate(weights) if weight > _BYLINE]
     # A list of authors goes on further than the CRF may think.
-    paths = {reading.seen[position].place.path for position in sure if labelling.personal[position] > _PERSONAL}
+    paths = {reading.seen[position].place.path for position in sure if labelling.personal[position] > PERSONAL}
     if reading.evidence.language == "zh":
         sure += chinese.credited_positions(reading)
     # A paper has authors, and where no tags name them they must be found.
@@ -50,8 +50,8 @@ def byline_positions(reading: Reading) -> list[int]:
         weight, personal, hints = weights[position], labelling.personal[position], seen.hints | seen.place.near
         if weight > _BYLINE or not reading.evidence.allowed[position] >> BYLINE & 1:
             continue
-        goes_on = seen.place.path in paths and seen.capitals > 0.5 and (hints & _AUTHOR_HINT or personal > _PERSONAL)
-        if goes_on or (seen.labels & _AUTHOR_LABEL and personal > _PERSONAL / 3 and reading.is_paper):
+        goes_on = seen.place.path in paths and seen.capitals > 0.5 and (hints & _AUTHOR_HINT or personal > PERSONAL)
+        if goes_on or (seen.labels & _AUTHOR_LABEL and personal > PERSONAL / 3 and reading.is_paper):
             sure.append(position)
         elif not hints & _OTHER_PEOPLE or weight > 0.005:
             is_near = -2 <= position - labelling.title_position <= 5 and position != labelling.title_position
