@@ -1,46 +1,17 @@
 """The citation's fields, on a page whose title and byline are plain."""
 
-import json
-
 import pytest
-from support.pages import ABSTRACT, AUTHORS, BODY, TITLE, content, page
+from support.citations import URL, cited, details, json_ld, place, rows, tags
+from support.pages import AUTHORS, TITLE, content, page
 
 from scrapy_webextract import extract
-from scrapy_webextract.core.text.names import split_name
 
-URL = "https://journal.example/articles/4417"
 REFERENCES = (
     "<h2>References</h2><ol><li>Abara H (2004) Long-term trends in the erosion of marsh edges. Shore and Shelf "
     '25(2): 239-248. doi:10.5555/cited.1 <a href="/cited.pdf">Erosion of marsh edges in the long term (PDF)</a></li>'
     '<li>Eklund C (1997) Bed strength on tidal flats.<br>DOI: <a href="https://doi.org/10.5555/cited.2">'
     "10.5555/cited.2</a></li></ol>"
 )
-
-
-def cited(line="", *, above="", below="", head="", byline=None, authors=AUTHORS, url=URL, abstract=ABSTRACT):
-    """The article of a page with `line` under its byline. Without an abstract, the page is a news story."""
-    summary = f"<h2>Abstract</h2><p>{abstract}</p>" if abstract else ""
-    html = (
-        f"<html><head>{head}</head><body>{above}<h1>{TITLE}</h1>"
-        f'<div id="byline">{byline or ", ".join(authors)}</div><div>{line}</div>{summary}{BODY}{below}</body></html>'
-    )
-    return extract(html, url, assume_article=True)
-
-
-def tags(*pairs, **named):
-    return "".join(f'<meta name="citation_{name}" content="{value}">' for name, value in (*pairs, *named.items()))
-
-
-def json_ld(**work):
-    return f'<script type="application/ld+json">{json.dumps(work)}</script>'
-
-
-def place(article):
-    return article.journal, article.volume, article.issue, article.pages
-
-
-def details(article, key):
-    return [author[key] for author in article.author_details]
 
 
 def test_extract_gives_the_citation():
@@ -235,89 +206,6 @@ def test_a_pdf_needs_a_web_address(href):
     assert cited(f'<a href="{href}">Download PDF</a>').pdf_url is None
 
 
-@pytest.mark.parametrize(
-    ("name", "given", "family"),
-    [
-        ("Maren K. Oyelaran", "Maren K.", "Oyelaran"),
-        ("Jean-Luc O'Brien-Sow", "Jean-Luc", "O'Brien-Sow"),
-        ("Sanne van der Meer", "Sanne", "van der Meer"),
-        ("Tobias Lindqvist Jr.", "Tobias", "Lindqvist"),
-        ("Анна Петровна Зуева", "Анна Петровна", "Зуева"),
-        ("김민준", "민준", "김"),
-        ("Lucía Ferrer S.", "Lucía", "Ferrer S."),
-        ("Sukarni", None, "Sukarni"),
-        ("The Tidal Flats Consortium", None, None),
-    ],
-)
-def test_given_and_family_name(name, given, family):
-    (author,) = cited(authors=[name]).author_details
-    assert (author["name"], author["given"], author["family"]) == (name, given, family)
-
-
-def test_chinese_names_open_with_the_family_name():
-    assert [split_name(name, language="zh") for name in ("林小舟", "欧阳舟")] == [("小舟", "林"), ("舟", "欧阳")]
-
-
-def test_metadata_knows_a_double_family_name():
-    article = cited(authors=["Ana García López"], head=tags(author="García López, Ana"))
-    assert (details(article, "given"), details(article, "family")) == (["Ana"], ["García López"])
-
-
-def test_tags_follow_their_author_whatever_the_order():
-    head = tags(
-        ("author", "Raman, P."), ("author_institution", "Port Ansel"), ("author_orcid", "0000-0002-1825-0097"),
-        ("author", "Oyelaran, Maren"), ("author_institution", "Northmere"), ("author_orcid", "0000-0002-1825-0098"),
-    )  # fmt: skip
-    article = cited(head=head)
-    assert details(article, "affiliations") == [["Northmere"], [], ["Port Ansel"]]
-    assert details(article, "orcid") == [None, None, "0000-0002-1825-0097"]  # the other's check digit is wrong
-
-
-NORTH, PORT = "University of Münden", "Institute for Coastal Research, Port Ansel"
-
-
-@pytest.mark.parametrize(
-    ("byline", "line", "expected"),
-    [
-        (
-            "{}<sup>1,2</sup>, {}<sup>2,*</sup> and {}",
-            f"<sup>1</sup>University of M<span>ü</span>nden<br><sup>2</sup> {PORT}. E-mail: t@example.org",
-            [[NORTH, PORT], [PORT], []],
-        ),
-        (
-            "{}<sup>b</sup>, {}<sup>a</sup>, {}<sup>a</sup>",
-            f"<p>a {NORTH}</p><p>b {PORT}</p>",
-            [[PORT], [NORTH], [NORTH]],
-        ),
-        (f"<p>{{}}</p><p>{NORTH}</p><p>{{}}</p><p>{{}}</p><p>{PORT}</p>", "", [[NORTH], [], [PORT]]),
-        (
-            "{}, Software,<sup>2</sup> {}, {}, Data,<sup>1</sup>",
-            f"<p>1 {NORTH}</p><p>2 {PORT}</p>",
-            [[PORT], [], [NORTH]],
-        ),
-        ("{}, {}, {}", NORTH, [[NORTH]] * 3),
-        ("{}, {}, {}", f"<p>{NORTH}</p><p>{PORT}</p>", [[]] * 3),
-    ],
-    ids=["numbers", "letters", "beside", "after roles", "shared", "whose is not said"],
-)
-def test_affiliations(byline, line, expected):
-    assert details(cited(line, byline=byline.format(*AUTHORS)), "affiliations") == expected
-
-
-def test_an_orcid_link_belongs_to_the_name_beside_it():
-    link = '<a href="https://orcid.org/0000-0002-1825-0097"><img src="id.png"></a>'
-    article = cited(byline="<span>{}</span>, <span>{} {link}</span>, <span>{}</span>".format(*AUTHORS, link=link))
-    assert details(article, "orcid") == [None, "0000-0002-1825-0097", None]
-
-
-def test_three_thousand_authors():
-    syllables = [consonant + vowel for consonant in "bdfgklmnprs" for vowel in "aeiou"]
-    names = [f"Ana K{first}{second}" for first in syllables for second in syllables][:3000]
-    byline = ", ".join(f"{name}<sup>{1 + number % 2}</sup>" for number, name in enumerate(names))
-    article = cited(f"<sup>1</sup>{NORTH}<br><sup>2</sup>{PORT}", byline=byline, authors=names)
-    assert details(article, "affiliations") == [[NORTH], [PORT]] * 1500
-
-
 def test_keywords_hold_no_source_markup():
     assert cited(head=tags(keywords=r"$\Lambda$CDM; tides")).keywords == ["ΛCDM", "tides"]
 
@@ -344,61 +232,6 @@ def test_a_doi_behind_a_button():
     assert cited(below="<p>More</p>" * 20 + buttons).doi == "10.5555/own"
 
 
-def rows(**values):
-    cells = "".join(f"<tr><th>{label}</th><td>:</td><td>{value}</td></tr>" for label, value in values.items())
-    return f"<table>{cells}</table>"
-
-
 def test_numbers_in_rows_with_a_colon_cell():
     article = cited(rows(Journal="Journal of Tides", Volume=12, Issue=3, Pages="201-214"))
     assert place(article) == ("Journal of Tides", "12", "3", "201-214")
-
-
-MEETING_MENU = '<nav><a href="/k">Keynotes</a> <a href="/a">Accepted Papers</a> <a href="/v">Venue</a></nav>'
-
-
-@pytest.mark.parametrize(
-    ("parts", "kind"),
-    [
-        ({}, "journal-article"),
-        ({"head": tags(journal_title="Proceedings of the Tidal Society", volume=12, issue=3)}, "journal-article"),
-        ({"head": tags(journal_title="Tides", article_type="Report")}, "journal-article"),
-        ({"line": "Journal of Tides, Vol. 12, No. 3", "above": "<p>Symposium</p>"}, "journal-article"),
-        ({"head": tags(journal_title="Proceedings of the Conference on Tides", volume=2, issue=1)}, "conference-paper"),
-        ({"head": tags(inbook_title="Tides", conference_title="Workshop on Tides")}, "conference-paper"),
-        ({"head": f"<title>{TITLE} | ICTF 2021</title>"}, "conference-paper"),
-        ({"url": "https://tides2021.example/17.html"}, "conference-paper"),
-        ({"above": MEETING_MENU}, "conference-paper"),
-        ({"head": tags(journal_title="tideRxiv")}, "preprint"),
-        ({"url": "https://eprint.tides.example/2021/17"}, "preprint"),
-        ({"url": "https://eprints.tides.example/id/eprint/17"}, "journal-article"),
-        ({"head": tags(inbook_title="The Book of Mud")}, "chapter"),
-        ({"line": "ISBN 978-0-00-000000-2"}, "book"),
-        ({"line": "<p>ISBN 978-0-00-000000-2</p>" + rows(Type="Doctoral thesis")}, "thesis"),
-        ({"abstract": ABSTRACT.replace("We followed", "This dissertation followed")}, "thesis"),
-        ({"above": "<p>Working Paper No. 317</p>"}, "report"),
-        ({"head": json_ld(**{"@type": "Dataset", "name": TITLE})}, "dataset"),
-    ],
-)
-def test_the_kind_of_work(parts, kind):
-    assert cited(**parts).type == kind
-
-
-@pytest.mark.parametrize("kind", ["Thesis", "Report", "Dataset", "Book", "Preprint"])
-def test_a_work_that_is_part_of_nothing_has_no_journal(kind):
-    article = cited("Journal of Tides, Vol. 12, No. 3, pp. 201-214", head=f'<meta name="DC.type" content="{kind}">')
-    assert (article.type, *place(article)) == (kind.lower(), None, None, None, None)
-
-
-def test_a_declared_book_is_one_however_its_page_reads():
-    html = f'<meta property="og:type" content="book"><h1>Ferry Nights</h1><p>By {AUTHORS[0]}</p><p>{{}}</p>'
-    blurb = "When the last ferry leaves, Ada stays behind on the island, and she has until morning to find her brother."
-    assert extract(html.format(blurb), assume_article=True).type == "book"
-
-
-def test_affiliations_are_found_though_the_authors_are_named_again_below():
-    first, second = AUTHORS[:2]
-    byline = f"<p>{first}<br>Quay University</p><p>{second}<br>Institute for Coastal Research</p>"
-    again = f'<h2>Authors</h2><p class="authors"><a href="/p/1">{first}</a>, <a href="/p/2">{second}</a></p>'
-    article = cited(byline=byline, below=again)
-    assert details(article, "affiliations") == [["Quay University"], ["Institute for Coastal Research"]]
