@@ -25,7 +25,7 @@ def extract_side_by_side(
     sources: Sources, options: Options, arguments: Namespace, jobs: int
 ) -> Iterator[Iterator[Result]]:
     """Entering it raises ValueError if the model or the browser is unusable."""
-    reader, pool = Reader(arguments, jobs), WorkerPool(jobs, EXTRACTION_TIMEOUT)
+    reader, pool = Reader(arguments, jobs), WorkerPool(jobs, EXTRACTION_TIMEOUT, patience=0)
     started: deque[asyncio.Task[Result]] = deque()
 
     async def result_of(source: Source) -> Result:

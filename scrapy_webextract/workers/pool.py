@@ -13,6 +13,7 @@ from contextlib import suppress
 
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.page import Document
+from scrapy_webextract.workers.places import Places
 from scrapy_webextract.workers.task import LENGTH, Outcome, Task, message
 
 _SERVE = "from scrapy_webextract.workers.worker import serve; serve()"
@@ -25,15 +26,16 @@ _HEAVY_PAGE = 5_000_000  # characters; a worker that has read one is replaced, w
 class WorkerPool:
     """Starts up to `size` workers as they are needed. Each has one task at a time, so a fault costs only that task."""
 
-    def __init__(self, size: int, timeout: float) -> None:
-        self._places = asyncio.Semaphore(size)
+    def __init__(self, size: int, timeout: float, patience: float = 1.0) -> None:
+        """`patience` is how many seconds tasks may queue before there are more workers."""
+        self._places = Places(size, patience)
         self._timeout = timeout
         self._workers: set[Process] = set()
         self._idle: list[Process] = []
 
     async def run(self, task: Task) -> Outcome:
         """Like `perform`, it answers a fault with a `failed` article."""
-        async with self._places:
+        async with self._places.take():
             try:
                 # A worker may have been killed through no fault of the page, so a new one gets a second try.
                 answer = await self._ask(self._idle.pop() if self._idle else await self._start(), task)
