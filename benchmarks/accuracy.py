@@ -20,8 +20,9 @@ from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.examples import Example, read_corpus
 from scrapy_webextract.training.invented import INVENTED
 from scrapy_webextract.training.judging import is_right
+from scrapy_webextract.training.parallel import in_parallel
 from scrapy_webextract.training.samples import Sample, rendered
-from scrapy_webextract.training.stages import in_parallel, model_file
+from scrapy_webextract.training.stages import model_file
 
 PARTS = ("layout", "segmentation", "structure", "prelabels")
 PAPERS = ("journals", "recent", "sealed")

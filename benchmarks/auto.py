@@ -25,8 +25,9 @@ from scrapy_webextract.core.text import squeezed, tokens
 from scrapy_webextract.training.captures import render_missing
 from scrapy_webextract.training.examples import Example, Expected, read_corpus
 from scrapy_webextract.training.judging import is_right, overlap, runs
+from scrapy_webextract.training.parallel import in_parallel
 from scrapy_webextract.training.samples import rendered
-from scrapy_webextract.training.stages import in_parallel, model_file
+from scrapy_webextract.training.stages import model_file
 from scrapy_webextract.workers.task import Effect, Outcome
 from scrapy_webextract.workers.worker import assessed, effect_of
 

@@ -4,23 +4,19 @@ Each stage learns from what the earlier ones say about sites that they were not 
 that leaves out each fold, beside the one that is shipped, and those give the out-of-fold figures too.
 """
 
-import gc
-import multiprocessing
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from tqdm import tqdm
 
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.prelabels import LABELS, TITLE
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.title import read_around_title
-from scrapy_webextract.core.garbage import paused_collection
 from scrapy_webextract.core.model.crf import Crf
 from scrapy_webextract.core.model.files import Model
 from scrapy_webextract.core.model.labelling import Labelling, Overview
@@ -29,10 +25,10 @@ from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
 from scrapy_webextract.training.lexicon import LEAST_SITES, Usage, count_lexicon, thinned, usage_of
+from scrapy_webextract.training.parallel import in_parallel
 from scrapy_webextract.training.samples import Sample
 from scrapy_webextract.training.tasks import SMOOTH, STAGES, Rows, Task
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
 FOLDS = range(5)
 ALL = -1  # the model that leaves out no fold
@@ -43,28 +39,10 @@ _GENRE_ROUNDS = 150
 _GENRE_ERRORS = 0.03  # the share of pages that the CRF is shown with the wrong genre
 _MENDED_TITLES = 0.7  # the share of wrong first guesses
 _Chain = tuple[list[str], list[int]]  # for each block its attributes, parted by tabs, and its label
-_work: Callable[[Any], Any]
 
 
 def model_file(folder: Path, fold: int) -> Path:
     return folder / ("all-folds.model" if fold == ALL else f"without-fold-{fold}.model")
-
-
-def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
-    """Forked workers inherit `work` with all that it refers to, so nothing large is pickled."""
-    global _work
-    _work = work
-    gc.freeze()
-    with multiprocessing.get_context("fork").Pool() as pool:
-        yield from tqdm(pool.imap(_do, jobs, 1 + len(jobs) // 300), description, len(jobs), disable=None)
-
-
-def _do(job: Any) -> Any:
-    try:
-        with paused_collection():
-            return _work(job)
-    except StopIteration as error:  # which would pass for the end of the jobs
-        raise RuntimeError(f"Job {job} failed") from error
 
 
 class Training:
