@@ -148,6 +148,14 @@ en | Ada Quill, Quay University, Port Ellen, UK | Ada Quill; Quay University
 en | Ada Quill, DO, Tom Reed, OP | Ada Quill; Tom Reed
 pt | Ana Luz; joana rita ferreira da costa; Ilda Reis | Ana Luz; joana rita ferreira da costa; Ilda Reis
 zh | 作者：海边的卡夫 一审：何磊 | 海边的卡夫
+en | Revd Ada Quill, Br. Tom Reed, Hans Chr. Brandt | Ada Quill; Tom Reed; Hans Chr. Brandt
+en | Prof.Dr.Ada Quill, Engr.Tom Reed, D.R.Lin | Ada Quill; Tom Reed; D.R.Lin
+th | ผศ.ดร.สมชาย ใจดี | สมชาย ใจดี
+ko | 김민수ㆍ이서연 | 김민수; 이서연
+ru | А. П. Зуева; под ред. П. С. Ильина | А. П. Зуева
+es | Ana Ruiz; prólogo de Juan Soto | Ana Ruiz
+fr | Anne Roy ; préface de Yves Le Goff | Anne Roy
+ar | تأليف: سلمى الخطيب، مترجم: محمد حسن | سلمى الخطيب
 """
 
 

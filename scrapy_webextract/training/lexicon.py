@@ -16,6 +16,7 @@ from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.genre import WORK_TYPES
 from scrapy_webextract.core.features.lexicon import Lexicon, Topic, frame_words, naming_words, site_words
 from scrapy_webextract.core.features.prelabels import AFTER, BEFORE, BETWEEN, BODY, TITLE
+from scrapy_webextract.core.features.spelling import Spelling
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.names import name_parts
 from scrapy_webextract.core.text.words import table
@@ -73,7 +74,7 @@ def _prominent(evidence: Evidence, labels: list[int]) -> list[int]:
     ]
 
 
-def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
+def count_lexicon(sites: Iterable[Usage], spelling: Spelling) -> Lexicon:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for usage in sites:
         for way, words in usage.items():
@@ -97,16 +98,15 @@ def count_lexicon(sites: Iterable[Usage]) -> Lexicon:
         entries[word] = entries.get(word, 0) | leaning << lexicon.TOWARDS_TITLE
     # Common words are looked up faster if they lie together in memory.
     entries = dict(sorted(entries.items(), key=lambda item: -(item[1] >> lexicon.SPREAD & 15)))
-    return Lexicon(
-        entries, {name: _leanings(counts, name) for name in ("naming", "topic", "frame", "article", *WORK_TYPES.bits)}
-    )
+    leanings = {name: _leanings(counts, name) for name in ("naming", "topic", "frame", "article", *WORK_TYPES.bits)}
+    return Lexicon(entries, leanings, spelling)
 
 
 def thinned(whole: Lexicon) -> Lexicon:
     """For composed pages, whose names all come from the lists: a real page's are often unknown."""
     only_a_name = lexicon.NAME | lexicon.GIVEN | lexicon.FAMILY
     known = {w: entry for w, entry in whole.entries.items() if entry & ~only_a_name or zlib.crc32(w.encode()) % 2}
-    return Lexicon(known, whole.leanings)
+    return Lexicon(known, whole.leanings, whole.spelling)
 
 
 @cache

@@ -13,8 +13,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from scrapy_webextract.core.features.columns import Column
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.prelabels import LABELS, TITLE
+from scrapy_webextract.core.features.spelling import Spelling
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.title import read_around_title
 from scrapy_webextract.core.model.crf import Crf
@@ -27,6 +29,7 @@ from scrapy_webextract.training.fitting import fit_crf, fit_trees
 from scrapy_webextract.training.lexicon import LEAST_SITES, Usage, count_lexicon, thinned, usage_of
 from scrapy_webextract.training.parallel import in_parallel
 from scrapy_webextract.training.samples import Sample
+from scrapy_webextract.training.spelling import Specimen, fit_spelling, specimens_of
 from scrapy_webextract.training.tasks import SMOOTH, STAGES, Rows, Task
 
 Result = TypeVar("Result")
@@ -63,17 +66,25 @@ class Training:
     def count_lexicons(self) -> None:
         real = [sample for sample in self.samples if not (sample.changes or sample.is_composed or sample.is_rendered)]
 
-        def count(number: int) -> Usage:
+        def count(number: int) -> tuple[Usage, list[Specimen]]:
             sample, evidence = real[number].settled()
-            return usage_of(evidence, sample.labels_of(evidence), sample.expected)
+            labels = sample.labels_of(evidence)
+            return usage_of(evidence, labels, sample.expected), specimens_of(evidence, labels, sample.expected)
 
         usages: dict[tuple[str, int], Usage] = defaultdict(lambda: defaultdict(set))
-        for sample, usage in zip(real, in_parallel(count, range(len(real)), "Counting words"), strict=True):
+        specimens: dict[tuple[str, int], set[Specimen]] = defaultdict(set)
+        for sample, (usage, texts) in zip(real, in_parallel(count, range(len(real)), "Counting words"), strict=True):
+            specimens[sample.site, sample.fold].update(texts)
             for way, words in usage.items():
                 usages[sample.site, sample.fold][way] |= words
+
+        def fit(fold: int) -> Column:
+            texts = (text for (_, own), texts in specimens.items() if own != fold for text in texts)
+            return fit_spelling(Counter(texts)).weights
+
         untrained = Crf([], np.zeros((0, len(LABELS))), np.zeros((len(LABELS), len(LABELS))))
-        for fold in (ALL, *FOLDS):
-            lexicon = count_lexicon(usage for (_, own), usage in usages.items() if own != fold)
+        for fold, weights in zip((ALL, *FOLDS), in_parallel(fit, (ALL, *FOLDS), "Fitting spelling"), strict=True):
+            lexicon = count_lexicon((usage for (_, own), usage in usages.items() if own != fold), Spelling(weights))
             self.models[fold] = Model(lexicon, untrained, {}, [])
 
     def fit_genre_and_crfs(self) -> None:

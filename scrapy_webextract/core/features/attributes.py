@@ -20,6 +20,7 @@ _DISTANCES: Final = np.array((-40, -10, -3, -1, 0, 1, 2, 3, 5, 9, 16, 40))
 _AHEAD: Final = np.array((0, 2, 4, 8, 16, 40))
 _LEANINGS: Final = np.array((-9, -6, -4, -2, 0, 2, 4))
 _NAMINGS: Final = np.array((-24, -16, -8, 0, 8, 16))
+_ODDS: Final = np.array((-3, -2, -1, 0, 1, 2, 3))
 _FIFTHS: Final = np.array((0.2, 0.4, 0.6, 0.8))
 _COUNTS: Final = np.array((1, 2, 3, 5, 9))
 # Each layout feature's steps. What is not drawn lies below them all.
@@ -98,8 +99,8 @@ class Headline:
             + 0.5 * is_heading + 0.5 * self.is_searched + 0.4 * (bits["hint"] & HINTS["title"] > 0)
             + 0.8 * self.before_byline - 0.8 * (measures["words"] < 3) - 0.5 * (measures["ending"] == FULL_STOP)
             - 0.5 * (measures["link length"] > 0) - 1.5 * (bits["within"] & (HIDDEN | NAV | ASIDE | FOOTER) > 0)
-            + np.clip(0.15 * words["titling"], -1.5, 0.5) - 0.3 * np.minimum(prose_before, 5)
-            - 9 * (is_long | (measures["is label"] > 0))
+            + np.clip(0.1 * words["titling"] + 0.4 * words["spelt as title"], -1.5, 1)
+            - 0.3 * np.minimum(prose_before, 5) - 9 * (is_long | (measures["is label"] > 0))
         )  # fmt: skip
         if evidence.layout:
             score += 1.2 * (evidence.layout.columns["font of largest in column"] > 0.95)
@@ -144,6 +145,12 @@ def _of_text(evidence: Evidence, words: Columns, headline: Headline, is_long: Co
         "continues": measures["continues"],
         "leaning": 1 + 2 * _level(_LEANINGS, words["leaning"]) + is_long,
         "titling": is_line * (1 + _level(_LEANINGS, words["titling"])),
+        "spelt as title": (size < 6) * (1 + _level(_ODDS, words["spelt as title"])),
+        "spelt as byline": 1 + 2 * _level(_ODDS, words["spelt as byline"]) + (abs(distance - 2) < 5),
+        "spelt as name": (size < 4) * (1 + _level(_ODDS, words["spelt as name"])),
+        "spelt as date": measures["has date"] * (1 + _level(_ODDS, words["spelt as date"])),
+        "spelt as abstract": is_long * (1 + _level(_ODDS, words["spelt as abstract"])),
+        "spelt as body": 1 + 2 * _level(_ODDS, words["spelt as body"]) + is_long,
         "places": (words["places"] > 0) * (1 + (people > 1) + 2 * is_long),
         "naming": 1 + _level(_NAMINGS, words["naming"]),
         "outer naming": 1 + _level(_NAMINGS, words["outer naming"]),

@@ -16,6 +16,7 @@ from scrapy_webextract.core.text.words import CUES
 _FIELDS: Final = LABELS[TITLE : BODY + 1]
 _OF_NEIGHBOURS: Final = (
     "length", "links", "tag", "ending", "skipped before", "leaning", "titling", "personal", "has date",
+    "spelt as byline", "spelt as title", "spelt as date",
 )  # fmt: skip
 _NEIGHBOUR_NAMES: Final = {
     side: [f"{side}: {name}" for name in (*_FIELDS, *_OF_NEIGHBOURS)] for side in ("previous", "next")

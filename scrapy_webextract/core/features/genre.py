@@ -77,6 +77,8 @@ def genre_features(evidence: Evidence, lexicon: Lexicon, topic: Topic, words: Co
         "pdf in head": "pdf" in head_words,
         "pdf": any("pdf" in seen.words for seen in evidence.seen if seen.length < 40),
         "people in head": float(words["personal"][head].sum()),
+        "journal in head": float(words["spelt as journal"][: head.stop].max()),
+        "spelt as abstract": float(words["spelt as abstract"][topic.positions].max(initial=-9)),
         "marks in head": float(measures["marks"][head].sum()),
         "marks": float((measures["marks"] > 0).mean()),
         "clock in head": bool(re.search(r"\d:\d\d\b", head_text)),

@@ -9,6 +9,7 @@ import numpy as np
 from scrapy_webextract.core.features.columns import Column, Columns
 from scrapy_webextract.core.features.evidence import Evidence
 from scrapy_webextract.core.features.observations import Observation
+from scrapy_webextract.core.features.spelling import Spelling
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.names import share_of_names
 
@@ -33,11 +34,12 @@ _FRAME_LINES: Final = 120  # the short lines that stand for a page's furniture
 class Lexicon:
     """Each leaning maps words to tenths of the log of the odds."""
 
-    def __init__(self, entries: dict[str, int], leanings: dict[str, dict[str, int]]) -> None:
+    def __init__(self, entries: dict[str, int], leanings: dict[str, dict[str, int]], spelling: Spelling) -> None:
         self.entries = entries
         # "naming": class names towards the body. "topic" and "frame": words towards a paper. "article" and the
         # name of each type of work: words towards that.
         self.leanings = leanings
+        self.spelling = spelling
 
     def leaning(self, name: str, words: set[str]) -> float:
         return float(sum(map(self.leanings[name].get, words, repeat(0)))) / (len(words) + 10)
@@ -99,11 +101,13 @@ def word_columns(evidence: Evidence, lexicon: Lexicon, topic: Topic) -> Columns:
     names, ordinary = names / count, ordinary / count
     signs = np.minimum(0.4 + names + 0.2 * (measures["initials"] + measures["marks"]), 1)
     personal = np.maximum(measures["capitals"], (names > 0.6) * 0.6) * (1 - ordinary) * signs * (count > 1)
+    spelt = lexicon.spelling.odds([seen.block.text for seen in evidence.seen])
+    personal = np.maximum(personal, np.minimum(0.25 * np.minimum(spelt["byline"], spelt["name"] + 1), 0.7))
     if evidence.language in ("zh", "ja", "ko"):
         for position in np.flatnonzero((count < 50) & (measures["sentences"] == 0)).tolist():
             share = share_of_names(evidence.seen[position].block.text[:_PASSAGE], evidence.language)
             personal[position] = max(personal[position], share)
-    return {
+    return {f"spelt as {kind}": odds for kind, odds in spelt.items()} | {
         "ordinary words": ordinary,
         "name words": names,
         "places": places,

@@ -63,6 +63,16 @@ class Reading:
             self.rankings[name] = sorted(candidates, key=lambda one: -one.probability)
         return self.rankings[name]
 
+    def add_spelling(self, candidates: list[Candidate[str]], *kinds: str) -> None:
+        """Adds how much each value reads like these kinds of text, also beside the one that does so most."""
+        if candidates:
+            spelt = self.labelling.model.lexicon.spelling.odds([one.value for one in candidates])
+            for kind in kinds:
+                odds: list[float] = spelt[kind].tolist()
+                name, beside_best, best = f"reads as {kind}", f"reads as {kind}, beside best", max(odds)
+                for candidate, own in zip(candidates, odds, strict=True):
+                    candidate.features[name], candidate.features[beside_best] = own, own - best
+
     def block_rows(self, candidates: list[Candidate[Value]]) -> Column:
         return self.labelling.features.rows[[one.positions[0] if one.positions else -1 for one in candidates]]
 

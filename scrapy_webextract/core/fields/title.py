@@ -68,6 +68,7 @@ def title_candidates(reading: Reading) -> list[Candidate[str]]:
             break
     _compare(found, reading)
     _describe(found, reading)
+    reading.add_spelling(list(found.values()), "title", "journal", "name", "listing")
     for name in ("titling", "of the topic"):
         most = max([one.features[name] for one in found.values()], default=0)
         for one in found.values():

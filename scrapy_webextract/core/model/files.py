@@ -17,6 +17,7 @@ import numpy as np
 from scrapy_webextract.core.features.columns import Column
 from scrapy_webextract.core.features.lexicon import Lexicon
 from scrapy_webextract.core.features.prelabels import LABELS
+from scrapy_webextract.core.features.spelling import Spelling
 from scrapy_webextract.core.model.crf import Crf
 from scrapy_webextract.core.model.trees import ARRAYS, Trees
 from scrapy_webextract.core.text.words import DATA
@@ -60,6 +61,7 @@ class Model:
         arrays |= {f"{name}/columns": trees.columns.astype(np.int16) for name, trees in self.trees.items()}
         arrays |= {"weights": self.crf.weights, "transitions": self.crf.transitions}
         arrays["entries"] = np.array(list(self.lexicon.entries.values()), np.int32)
+        arrays["spelling"] = self.lexicon.spelling.weights
         write_archive(path, manifest, arrays, zipfile.ZIP_STORED)  # which loads faster
 
 
@@ -74,7 +76,8 @@ def load_model(file: Path = SHIPPED) -> Model:
             name: Trees(names, *[read_array(archive, f"{name}/{array}") for array in ARRAYS])
             for name, names in manifest["trees"].items()
         }
-        return Model(Lexicon(entries, manifest["leanings"]), crf, trees, manifest["block features"])
+        lexicon = Lexicon(entries, manifest["leanings"], Spelling(read_array(archive, "spelling")))
+        return Model(lexicon, crf, trees, manifest["block features"])
 
 
 def write_archive(path: Path, manifest: dict[str, Any], arrays: dict[str, Column], compression: int) -> None:

@@ -117,7 +117,8 @@ def _masked(text: str, dates: DateReader) -> str:
     """Of the same length, without what has letters and is no name."""
     if not text.isascii():
         text = text.replace("\xa0", " ").replace("\u3000", " ")
-        text = text.replace("丨", "|").replace("และ", EDGE * 3)  # a character that serves as a bar; the Thai "and"
+        text = text.replace("丨", "|").replace("ㆍ", ",")  # letters that serve as marks
+        text = text.replace("และ", EDGE * 3)  # the Thai "and"
     if "@" in text or "/" in text:
         text = _ADDRESS().sub(lambda found: EDGE * len(found[0]), text)
     if _MAY_HOLD_SLOT.search(text) or "null" in text or "undefined" in text:

@@ -24,7 +24,6 @@ _ASIDE: Final = LazyPattern(
     r",? \(?(?:[bd]\. |ca\. )?[12][0-9]{3}\??(?:[-–].*|\)?\.?$)| ?[(\[][^()\[\]]*[)\]]| [\"“][^\"”]*[\"”]"
 )
 _GIVEN_THEN_FAMILY: Final = re.compile(r"(?:[A-ZÀ-Þ](?:\.[ -]?| |[a-zß-ž]+[ -])){0,4}[A-ZÀ-Þ][a-zß-ž]+")
-_GLUED_HONORIFICS: Final = re.compile(r"^(?:(?:Dr|Prof|Mrs?|Ms)\.)+(?!Dr|Prof|Ing)(?=[A-Z])")
 _PATRONYMIC: Final = ("вич", "вна", "ична", "ьич", "івна", "ovich", "evich", "ovych", "ovna", "evna", "ivna")
 _SLAVIC_FAMILY: Final = ("ов", "ев", "ёв", "ова", "ева", "ёва", "ский", "ская", "ський", "ська", "енко", "чук")
 _PART_OF_FAMILY: Final = ("júnior", "filho", "neto", "sobrinho")  # as against Jr. and III
@@ -216,11 +215,21 @@ def is_iberian_family(word: str) -> bool:
 
 def _without_honorifics(parts: list[str]) -> list[str]:
     if parts and "." in parts[0][:-1]:
-        parts[0] = _GLUED_HONORIFICS.sub("", parts[0])
+        parts[0] = _without_glued_honorifics(parts[0])
     start = 0
     while start < len(parts) - 1 and is_honorific(parts[start]):
         start += 1
     return [part for part in parts[start:] if part not in words("names", "leftovers") and part.strip("-.")]
+
+
+def _without_glued_honorifics(word: str) -> str:
+    """As in "Prof.Dr.Quill". Capitals alone are initials."""
+    while not is_honorific(word):
+        head, _, rest = word.partition(".")
+        if not rest[:1].isalpha() or rest[0].islower() or head.isupper() or not is_honorific(f"{head}."):
+            break
+        word = rest
+    return word
 
 
 def _is_addition(parts: list[str], may_be_given: bool) -> bool:

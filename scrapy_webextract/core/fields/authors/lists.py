@@ -56,6 +56,9 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
     spelling = {name_key(name.value): name.value for name in names}
     claimed_keys = {name_key(name) for listed in claimed.values() for name in listed}
     shapes = {name.value: name.features for name in names}
+    spelt = {name.value: name.features["reads as name"] for name in names}
+    unspelt = list({name for one in found.values() for name in one.value[:_MOST_DESCRIBED] if name not in spelt})
+    spelt.update(zip(unspelt, reading.labelling.model.lexicon.spelling.odds_of("name", unspelt), strict=True))
     others = {word for pair in reading.evidence.pairs.under("other_people") for word in name_parts(pair.value[:200])}
     for keys, candidate in found.items():
         members = set(keys)
@@ -70,6 +73,8 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
         features |= {f"has: {source}": len(listed) / len(keys) for source, listed in claimed.items()}
         features |= {f"most: {name}": max([shape[name] for shape in own]) for name in _SHAPES}
         features |= _of_probabilities([shown.get(key, 0) for key in keys], outside) | {
+            "least like a name": min([spelt[name] for name in candidate.value[:_MOST_DESCRIBED]]),
+            "most like a name": max([spelt[name] for name in candidate.value[:_MOST_DESCRIBED]]),
             "least parts": min([shape["parts"] for shape in own]),
             "least cited": min([shape.get("cited", -1) for shape in own]),
             "other people": sum([others.issuperset(name_parts(name)) for name in candidate.value]) if others else 0,

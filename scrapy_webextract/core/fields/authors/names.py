@@ -26,7 +26,7 @@ _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
 _MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
 _TITLE_OPENING: Final = 24  # characters
-_OF_KIN: Final = ("place", "named", "ordinary", "whole", "chinese", "claimed", "cited")
+_OF_KIN: Final = ("place", "named", "ordinary", "whole", "chinese", "claimed", "cited", "reads as name")
 
 
 def name_candidates(reading: Reading) -> list[Candidate[str]]:
@@ -37,6 +37,7 @@ def name_candidates(reading: Reading) -> list[Candidate[str]]:
     candidates = _without_employers(finder.found, reading) if reading.is_paper else finder.found
     if reading.evidence.language == "zh":
         candidates = chinese.without_asides(candidates)
+    reading.add_spelling(candidates, "name", "journal")
     _compare(candidates, reading)
     return candidates
 

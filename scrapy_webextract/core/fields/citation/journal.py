@@ -67,6 +67,7 @@ def journal_candidates(reading: Reading) -> list[Candidate[str]]:
         candidate.features["inside title"] = key in title
         candidate.features["in host"] = key.replace(" ", "") in host or (key.count(" ") > 1 and _initials(key) in host)
     _add_page(list(found.values()), reading)
+    reading.add_spelling(list(found.values()), "journal", "name", "title")
     return list(found.values())
 
 

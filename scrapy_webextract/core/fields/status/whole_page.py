@@ -40,7 +40,7 @@ def page_candidates(reading: Reading) -> list[Candidate[bool]]:
 def _of_fields(reading: Reading) -> Features:
     labelling, page = reading.labelling, reading.evidence.page
     ranked, dated, names = titles(reading), dates(reading), reading.ranked("name", name_candidates)
-    best = ranked[:1]
+    best, spelling = ranked[:1], labelling.model.lexicon.spelling
     title = best[0].value if best else ""
     words = tokens(title)
     address = tokens((page.url or "").partition("//")[2].partition("/")[2].partition("?")[0][:300])
@@ -55,6 +55,9 @@ def _of_fields(reading: Reading) -> Features:
         "title of an exhibit": is_exhibit(title),
         "title is site": best[0].features.get("is site", 0) if best else 0,
         "title of a periodical": best[0].features.get("says: periodical", 0) if best else 0,
+        "title reads as listing": best[0].features.get("reads as listing", 0) if best else 0,
+        "title reads as title": best[0].features.get("reads as title", 0) if best else 0,
+        "tag reads as listing": spelling.odds_of("listing", [page.title])[0] if page.title else 0,
         "title is cited": best[0].features.get("cited", 0) if best else 0,
         "title of another page": _names_other_page(words),
         "tag of another page": _names_other_page(tokens(page.title[:100])) or is_issue(page.title[:100]),
