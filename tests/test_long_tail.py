@@ -153,6 +153,8 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
     [
         ("<div><a href=#note>Ada Quill</a></div>", ["Ada Quill"]),
         ("<dl><dt>Contributors<dd>Ada Quill<dd>Mei Lin</dl>", ["Ada Quill", "Mei Lin"]),
+        ("<dl><dt>Author/Editor:<dd>Quill, Ada</dl>", ["Ada Quill"]),
+        ("<table><tr><td>作者<td>王小明；李华；</table>", ["王小明", "李华"]),
         ("<table><tr><td>Author<td>: Ada Quill</table>", ["Ada Quill"]),
         ("<dl><dt>Autor<dd><a href=/a>Condori Huanca, Luz Delia</a></dl>", ["Luz Delia Condori Huanca"]),
         (

@@ -1,7 +1,7 @@
 """Fitting a CRF to chains and trees to rows."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -41,15 +41,32 @@ def fit_trees(
     weights: Column,
     subsets: list[Column],
     rounds: int,
+    pages: Column | None = None,
     **settings: float,
 ) -> list[Trees]:
-    """A set of trees for each subset of the rows."""
+    """A set of trees for each subset of the rows. With each row's number in `pages`, those of a page are rivals."""
     import lightgbm  # only the shipped model's training needs it
 
     parameters = _BOOSTING | settings
     whole = lightgbm.Dataset(rows, right, weight=weights, params=parameters).construct()
-    boosters = (lightgbm.train(parameters, whole.subset(subset.tolist()), rounds) for subset in subsets)
-    return [trees_from([tree["tree_structure"] for tree in one.dump_model()["tree_info"]], names) for one in boosters]
+    fitted = []
+    for subset in subsets:
+        loss = {} if pages is None else {"objective": _rivalry(pages[subset], right[subset], weights[subset])}
+        booster = lightgbm.train(parameters | loss, whole.subset(subset.tolist()), rounds)
+        fitted.append(trees_from([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], names))
+    return fitted
+
+
+def _rivalry(pages: Column, right: Column, weights: Column) -> Callable[[Column, object], tuple[Column, Column]]:
+    """The slopes of the loss for `Trees.shares`: minus the log of the right rows' share, or of what all rows leave."""
+
+    def slopes(scores: Column, _: object) -> tuple[Column, Column]:
+        odds = np.exp(np.clip(scores, -25, 25))
+        shares = odds / (1 + np.bincount(pages, odds)[pages])
+        wanted = odds * right / np.maximum(np.bincount(pages, odds * right)[pages], 1e-30)
+        return weights * (shares - wanted), weights * np.maximum(shares * (1 - shares), 1e-4)
+
+    return slopes
 
 
 def trees_from(roots: list[dict[str, Any]], names: list[str]) -> Trees:

@@ -105,10 +105,8 @@ def _regression(specimens: list[Specimen], weights: Column) -> Column:
     matrix = csr_matrix((scales(ranges).repeat(runs), buckets[:, places].T.ravel(), [0, *runs.cumsum()]))
     matrix.resize(len(specimens), BUCKETS)
     matrix.sum_duplicates()
-    regression = LogisticRegression(
-        C=_LOOSENESS, solver="liblinear", dual=True, fit_intercept=False, class_weight="balanced", tol=0.1
-    )
-    regression.set_params(random_state=0, max_iter=3000).fit(matrix, [is_so for _, is_so, _ in specimens], weights)
+    regression = LogisticRegression(solver="newton-cg", fit_intercept=False, class_weight="balanced")
+    regression.fit(matrix, [is_so for _, is_so, _ in specimens], _LOOSENESS * weights)
     fitted: Column = regression.coef_[0]
     return fitted
 

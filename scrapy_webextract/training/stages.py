@@ -22,7 +22,7 @@ from scrapy_webextract.core.fields.title import read_around_title
 from scrapy_webextract.core.model.crf import Crf
 from scrapy_webextract.core.model.files import Model
 from scrapy_webextract.core.model.labelling import Labelling, Overview
-from scrapy_webextract.core.model.trees import Trees, named_columns
+from scrapy_webextract.core.model.trees import RIVALS, Trees, named_columns
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.training.alignment import UNKNOWN
 from scrapy_webextract.training.fitting import fit_crf, fit_trees
@@ -167,7 +167,7 @@ class Training:
         }
 
         def fit(name: str) -> list[tuple[Any, ...]]:
-            fitted = tables[name].fit(list(self.models), tasks[name])
+            fitted = tables[name].fit(list(self.models), tasks[name], name in RIVALS)
             return [(one.names, one.columns, one.thresholds, one.ruled_out, one.leaves) for one in fitted]
 
         largest_first = sorted(tables, key=lambda name: -tables[name].matrix.size * tasks[name].rounds)
@@ -218,7 +218,11 @@ class Table:
         self.right = np.array([right for _, rows in parts for right in rows.right], np.float32)
         self.weights = np.array([sample.weight * one for sample, rows in parts for one in rows.weights], np.float32)
         self.folds = np.array([sample.fold for sample, rows in parts for _ in rows.right])
+        self.pages = np.arange(len(parts)).repeat([len(rows.right) for _, rows in parts])
 
-    def fit(self, left_out: list[int], task: Task) -> list[Trees]:
+    def fit(self, left_out: list[int], task: Task, as_rivals: bool) -> list[Trees]:
+        pages = self.pages if as_rivals else None
         subsets = [np.flatnonzero(self.folds != fold) for fold in left_out]
-        return fit_trees(self.names, self.matrix, self.right, self.weights, subsets, task.rounds, **task.settings)
+        return fit_trees(
+            self.names, self.matrix, self.right, self.weights, subsets, task.rounds, pages, **task.settings
+        )

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from scrapy_webextract.core.features.columns import Column, Features
 from scrapy_webextract.core.fields.surroundings import Surroundings
 from scrapy_webextract.core.model.labelling import Labelling
+from scrapy_webextract.core.model.trees import RIVALS
 from scrapy_webextract.core.options import Options
 from scrapy_webextract.core.text import squeezed
 
@@ -57,7 +58,8 @@ class Reading:
             candidates = propose(self)
             if candidates:
                 trees = self.labelling.model.trees[name]
-                probabilities = trees.judge([one.features for one in candidates], self.block_rows(candidates))
+                features = [one.features for one in candidates]
+                probabilities = trees.judge(features, self.block_rows(candidates), name in RIVALS)
                 for candidate, probability in zip(candidates, probabilities, strict=True):
                     candidate.probability = probability
             self.rankings[name] = sorted(candidates, key=lambda one: -one.probability)

@@ -13,6 +13,7 @@ from scrapy_webextract.core.features.columns import Column, Features
 
 LEAVES: Final = 16  # one bit each
 ARRAYS: Final = ("columns", "thresholds", "ruled_out", "leaves")
+RIVALS: Final = ("author",)  # trees whose candidates share one probability, with the chance that none is right
 _ROWS_AT_ONCE: Final = 32  # more would not fit the processor's cache
 
 
@@ -28,19 +29,27 @@ class Trees:
         self._first_leaves = np.arange(len(leaves)) * LEAVES
 
     def probabilities(self, rows: Column) -> Column:
+        probabilities: Column = 1 / (1 + np.exp(-np.maximum(self._scores(rows), -30)))
+        return probabilities
+
+    def shares(self, rows: Column) -> Column:
+        odds = np.exp(np.minimum(self._scores(rows), 30))
+        shares: Column = odds / (1 + odds.sum())
+        return shares
+
+    def judge(self, features: list[Features], block_rows: Column, as_rivals: bool = False) -> list[float]:
+        rows = np.concatenate((named_columns(features, self._column_of), block_rows), axis=1)
+        probabilities: list[float] = (self.shares(rows) if as_rivals else self.probabilities(rows)).tolist()
+        return probabilities
+
+    def _scores(self, rows: Column) -> Column:
         scores = np.empty(len(rows), np.float32)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             passed = rows[start : start + _ROWS_AT_ONCE].take(self.columns, axis=1, mode="wrap") > self.thresholds
             out = np.bitwise_or.reduce(passed * self.ruled_out, axis=1)
             first_left = np.bitwise_count(out & ~(out + np.uint16(1)))
             scores[start : start + _ROWS_AT_ONCE] = self.leaves.take(first_left + self._first_leaves).sum(axis=1)
-        probabilities: Column = 1 / (1 + np.exp(-np.maximum(scores, -30)))
-        return probabilities
-
-    def judge(self, features: list[Features], block_rows: Column) -> list[float]:
-        rows = np.concatenate((named_columns(features, self._column_of), block_rows), axis=1)
-        probabilities: list[float] = self.probabilities(rows).tolist()
-        return probabilities
+        return scores
 
 
 def named_columns(features: list[Features], column_of: dict[str, int]) -> Column:

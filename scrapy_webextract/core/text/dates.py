@@ -37,7 +37,7 @@ _VIETNAMESE_BEFORE: Final = LazyPattern(r"(?i)(?:(?<!\d)(\d\d?) )?th(?:áng|g) (
 # What opens a range, before the date that ends it: "10-", "30 July - ", "July 30 to " or "Jan/".
 _RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD}\.?)?|{_WORD}\.?(?: {_DAY})?){_TO}$")
 _WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
-_IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|[./]\w")
+_IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|/\w|\.(?![A-ZÀ-Þ][a-zß-ÿ]{3})\w")  # but a sentence may lack its space
 _DASH_AFTER_NUMBER: Final = LazyPattern(r"(?<![A-Z])[-–]$")  # and not after a meeting's initials
 _NEXT_YEAR: Final = LazyPattern(r"[-–/](\d{4}|\d\d)(?![\d./-]\d|\d)")
 _COMPACT: Final = LazyPattern(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:$|T|\d{4,6}$)")

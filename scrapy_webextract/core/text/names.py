@@ -27,6 +27,7 @@ _GIVEN_THEN_FAMILY: Final = re.compile(r"(?:[A-ZÀ-Þ](?:\.[ -]?| |[a-zß-ž]+[ 
 _PATRONYMIC: Final = ("вич", "вна", "ична", "ьич", "івна", "ovich", "evich", "ovych", "ovna", "evna", "ivna")
 _SLAVIC_FAMILY: Final = ("ов", "ев", "ёв", "ова", "ева", "ёва", "ский", "ская", "ський", "ська", "енко", "чук")
 _PART_OF_FAMILY: Final = ("júnior", "filho", "neto", "sobrinho")  # as against Jr. and III
+_VOWELS: Final = frozenset("aeiouyæøıаеиоуяіыэюαεηιουω")  # without their accents
 _LONGEST_NAME: Final = 120
 
 
@@ -104,7 +105,7 @@ def is_initials(word: str) -> bool:
     if not word[:1].isupper():
         return False
     if word.isupper() and (letters := word.rstrip(".").lower()).isalpha() and len(letters) > 1:
-        is_unspeakable = len(letters) == 2 or (len(letters) < 5 and set(letters).isdisjoint("aeiouyаеиоуя"))
+        is_unspeakable = len(letters) == 2 or (len(letters) < 5 and _VOWELS.isdisjoint(name_parts(letters)[0]))
         return is_unspeakable and letters not in words("names", "short_families")
     return ("." in word or word.isupper()) and _DOTTED_INITIALS.fullmatch(word) is not None
 

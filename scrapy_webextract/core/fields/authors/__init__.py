@@ -22,7 +22,7 @@ def read_authors(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("author", list_candidates)
     ranked = [one for one in ranked[1:] if _completes(one, ranked[0])][:1] + ranked
     if fuller := next((one for one in ranked[1:_MOST_RIVALS] if _spells_out(one.value, ranked[0].value)), None):
-        fuller.probability = max(fuller.probability, ranked[0].probability)
+        fuller.probability += ranked[0].probability
         ranked = [fuller, *ranked]
     # A stray name on a page without authors stands alone, and no metadata agrees with it.
     has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)

@@ -21,12 +21,13 @@ _SHAPES: Final = (
     "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
     "masthead", "named", "ordinary", "place", "outlet",
 )  # fmt: skip
-# Of its halves' sum, outside a link and inside one. Most such halves are whole names, so the trees overrate them.
+# Of its halves' sum, and if a link or metadata holds it whole. Most halves are whole names, so the trees overrate them.
 _JOINED: Final = (0.3, 0.08)
 _HARDLY: Final = 0.03
 _POSSIBLE: Final = 0.2
 _LIKELY: Final = 0.6
 _SURE: Final = 0.9
+_NEARBY: Final = range(-2, 3)  # blocks
 _MOST_GAPS: Final = 3
 _MOST_DESCRIBED: Final = 8  # names of one list
 
@@ -54,6 +55,7 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
     for name in names:
         shown[name_key(name.value)] = max(shown.get(name_key(name.value), 0), name.probability)
     spelling = {name_key(name.value): name.value for name in names}
+    possible = [(name_key(name.value), name) for name in _above(names, _HARDLY)]
     claimed_keys = {name_key(name) for listed in claimed.values() for name in listed}
     shapes = {name.value: name.features for name in names}
     spelt = {name.value: name.features["reads as name"] for name in names}
@@ -66,13 +68,14 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
         for member in candidate.value:
             by_family.setdefault(name_parts(member)[-1:], []).append(member)
         # "J. Doe" in the citation is not left out of a list that has "Jane Doe".
-        outside = [p for key, p in shown.items() if key not in members and not _is_among(spelling[key], by_family)]
+        outside = {k: p for k, p in shown.items() if k not in members and not _is_among(spelling[k], by_family)}
         own = [shapes.get(name) or name_features(reading, name) for name in candidate.value[:_MOST_DESCRIBED]]
         features = candidate.features
         features["ways"] = sum([name.startswith("shown") for name in features])
         features |= {f"has: {source}": len(listed) / len(keys) for source, listed in claimed.items()}
         features |= {f"most: {name}": max([shape[name] for shape in own]) for name in _SHAPES}
-        features |= _of_probabilities([shown.get(key, 0) for key in keys], outside) | {
+        features |= _of_places([n for k, n in possible if k in members], [n for k, n in possible if k in outside])
+        features |= _of_probabilities([shown.get(key, 0) for key in keys], list(outside.values())) | {
             "least like a name": min([spelt[name] for name in candidate.value[:_MOST_DESCRIBED]]),
             "most like a name": max([spelt[name] for name in candidate.value[:_MOST_DESCRIBED]]),
             "least parts": min([shape["parts"] for shape in own]),
@@ -105,9 +108,15 @@ def _joined_or_halved(names: Names) -> Names:
         halves = [one for one in kept[-2:] if "half" in one.features and one.positions == name.positions]
         if "joined" not in name.features:
             kept.append(name)
-        elif name.probability > _JOINED[bool(name.features["in a link"])] * sum([one.probability for one in halves]):
+        elif _outweighs(name, halves):
             kept[len(kept) - len(halves) :] = [name]
     return kept
+
+
+def _outweighs(joined: Candidate[str], halves: Names) -> bool:
+    is_claimed = all(joined.features["claimed"] > max(half.features["claimed"], 0) for half in halves)
+    least = _JOINED[is_claimed or bool(joined.features["in a link"])]
+    return joined.probability > least * sum([one.probability for one in halves])
 
 
 def _in_one_script(names: Names, reading: Reading) -> Names:
@@ -144,6 +153,35 @@ def _of_probabilities(inside: list[float], outside: list[float]) -> Features:
         "all left out": sum(outside),
         "exact": exact,
     }
+
+
+def _of_places(inside: Names, outside: Names) -> Features:
+    """A name that is left out tells against a list if it stands with it, and hardly from among the references."""
+    if not inside:
+        return {"in bylines": -1}
+    weights: dict[str, float] = {}
+    for name in inside:
+        weights[name_key(name.value)] = max(weights.get(name_key(name.value), 0), _in_a_byline(name))
+    head = max(inside, key=_in_a_byline)
+    settings = {name.features["setting"] for name in inside if _in_a_byline(name) >= 0.5 * _in_a_byline(head)}
+    blocks = {name.positions[0] + step for name in inside if name.features["setting"] in settings for step in _NEARBY}
+    missed = max([_in_a_byline(name) for name in outside], default=0)
+    return {
+        "in bylines": sum(weights.values()) / len(weights),
+        "least in a byline": min(weights.values()),
+        "most in a byline": _in_a_byline(head),
+        "left out of a byline": missed,
+        "beside the left out": min(weights.values()) - missed,
+        "left out nearby": max([name.probability for name in outside if name.positions[0] in blocks], default=0),
+        "kin left out": max([name.probability for name in outside if name.features["setting"] in settings], default=0),
+        "of one setting": len({name_key(n.value) for n in inside if n.features["setting"] in settings}) / len(weights),
+        "from title": min([name.features["from title"] for name in inside]),
+        "left out from title": min([n.features["from title"] for n in _above(outside, _LIKELY)], default=999),
+    }
+
+
+def _in_a_byline(name: Candidate[str]) -> float:
+    return name.probability * name.features["marginal"]
 
 
 def _gather(claimed: Claims, names: Names) -> Lists:

@@ -7,7 +7,7 @@ from typing import Final
 from scrapy_webextract.core.features.columns import Features, named_bits
 from scrapy_webextract.core.features.observations import SHORT, Observation
 from scrapy_webextract.core.features.pairs import PAIR_LABELS, is_label
-from scrapy_webextract.core.features.prelabels import BYLINE
+from scrapy_webextract.core.features.prelabels import BODY, BYLINE
 from scrapy_webextract.core.fields.authors import chinese
 from scrapy_webextract.core.fields.authors.claims import claimed_lists
 from scrapy_webextract.core.fields.authors.features import LABEL_CUES, name_features, of_halves, of_setting
@@ -22,8 +22,10 @@ from scrapy_webextract.core.text.words import CUES, words
 
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
+_CREDITED: Final = CUES["by author"]
 _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
+_SURE_PROSE: Final = 0.8  # in which most names are only spoken of
 _MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
 _TITLE_OPENING: Final = 24  # characters
 _OF_KIN: Final = ("place", "named", "ordinary", "whole", "chinese", "claimed", "cited", "reads as name")
@@ -59,6 +61,8 @@ class _Finder:
         names = _names_in(byline.text, reading, position)
         of_block = named_bits("inherited", inherited, LABEL_CUES)
         of_block["names"], of_block["blocks before"] = len(names), len({one.positions[0] for one in self.found[-30:]})
+        of_block["marginal"] = float(reading.labelling.marginals[position, BYLINE])
+        of_block["from title"] = abs(position - reading.labelling.title_position)
         of_block["covered"] = sum([name.end - name.start for name in names]) / (len(byline.text) or 1)
         names = with_joined(names, byline.text) if reading.is_paper else names
         joined, is_reviewer = [name for name in names if name.is_joined], signs_a_review(reading, position)
@@ -72,7 +76,7 @@ class _Finder:
             if is_reviewer:
                 name.label = CUES.bits["by"]
             of_block["disowned"], of_block["number"] = _is_disowned(name, inherited, reading), number
-            if of_block["disowned"] and not takes_disowned:
+            if _is_under_another_label(name, inherited) and not takes_disowned:
                 continue
             if _may_be_name(name, inherited, name_key(name.text) in self._claims, byline.text, reading):
                 features = self._describe(name, byline, joined, position) | of_block
@@ -138,7 +142,8 @@ def _inherited_label(reading: Reading, position: int) -> int:
         return CUES.bits["author"]
     if seen.labels & _OTHERS_LABEL and seen.pair and (seen.pair.number < 8 or not reading.is_paper):
         return CUES.bits["editor"] if reading.is_paper or len(seen.value) == seen.length else 0
-    return before.cues & LABELS if position and before.is_label and len(before.words) < 5 else 0
+    cues = before.cues & LABELS if position and before.is_label and len(before.words) < 5 else 0
+    return cues & ~NOT_AUTHORS if cues and before.opening & CUES.bits["author"] else cues  # as in "Author/Editor"
 
 
 def _names_contributors(reading: Reading, position: int) -> bool:
@@ -149,7 +154,11 @@ def _names_contributors(reading: Reading, position: int) -> bool:
 
 def _is_disowned(name: Name, inherited: int, reading: Reading) -> bool:
     is_editor = name.trailer & CUES.bits["editor"] and reading.is_paper  # in news, that is the writer's post
-    return bool(is_editor or (name.label or inherited) & NOT_AUTHORS)
+    return bool(is_editor) or _is_under_another_label(name, inherited)
+
+
+def _is_under_another_label(name: Name, inherited: int) -> bool:
+    return bool((name.label or inherited) & NOT_AUTHORS)
 
 
 def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
@@ -164,7 +173,8 @@ def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, readin
 def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
     labelling, language = reading.labelling, reading.evidence.language
     is_doubtful = labelling.marginals[position, BYLINE] < _HARDLY_A_BYLINE and labelling.personal[position] < PERSONAL
-    if language == "zh" and ("。" in text or text.rstrip().endswith("；") or (text.count("，") > 1 and is_doubtful)):
+    is_prose = "。" in text or text.rstrip().endswith("；") or (text.count("，") > 1 and is_doubtful)
+    if language == "zh" and is_prose and not reading.seen[position].labels & _AUTHOR_LABEL:
         text = chinese.credits_alone(text)
     elif is_doubtful:
         text = text[: SHORT // 2]
@@ -174,7 +184,11 @@ def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
     names = split_names(text, reading.evidence.dates, language)
     for name in names:
         name.text = _once(name.text)
-    return names[:_MOST_DOUBTFUL_NAMES] if is_doubtful and language != "zh" else names
+    if language == "zh":
+        return names
+    if labelling.marginals[position, BODY] > _SURE_PROSE:
+        names = [name for name in names if name.label & _CREDITED or name.trailer or name is names[0]]
+    return names[:_MOST_DOUBTFUL_NAMES] if is_doubtful else names
 
 
 def _once(name: str) -> str:

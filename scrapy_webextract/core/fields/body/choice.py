@@ -20,6 +20,7 @@ _LEAST_FULL_TEXT: Final = 0.5
 _LEAST_ONLY_TEXT: Final = 0.03
 _BACK_MATTER: Final = 0.75  # the share of a paper after which its text may end
 _PARAGRAPH: Final = 100  # characters
+_SENTENCE: Final = 60
 _MOST_LEFT_OVER: Final = 20  # blocks
 _MARGINS: Final = FOOTER | NAV | DIALOG
 _MAY_REPEAT: Final = PRE | TABLE | LIST
@@ -105,6 +106,7 @@ def _positions(reading: Reading, taken: set[int]) -> list[int]:
     if chosen:
         chosen.update(_kin(reading, chosen, probabilities))
         chosen.update([] if reading.is_paper else [p for p in _opening(reading, min(chosen)) if p not in taken])
+        chosen.update(_lines_before(reading, min(chosen), taken))
         chosen.update([p for p in range(min(chosen), max(chosen)) if seen[p].within & (PRE | HIDDEN) == PRE])
     positions = _without_copies(reading, sorted(chosen))
     while positions and seen[positions[-1]].within & HEADING:
@@ -164,8 +166,22 @@ def _opening(reading: Reading, first: int) -> list[int]:
     beside = [
         p for p in range(title + 1, min(first, title + 5)) if seen[p].block.node.parent is seen[title].block.node.parent
     ]
-    sentences = [p for p in beside if seen[p].ending == FULL_STOP and seen[p].capitals < 0.5 and seen[p].length > 60]
+    sentences = [
+        p for p in beside if seen[p].ending == FULL_STOP and seen[p].capitals < 0.5 and seen[p].length > _SENTENCE
+    ]
     return [p for p in sentences if labelling.body[p] + labelling.abstract[p] > _POSSIBLE]
+
+
+def _lines_before(reading: Reading, first: int, taken: set[int]) -> list[int]:
+    """Prose that only line breaks part from the body's first paragraph."""
+    seen, others = reading.seen, {*taken, *reading.positions("author"), *reading.positions("date")}
+
+    def goes_with_it(position: int) -> bool:
+        line = seen[position]
+        is_prose = line.length - line.block.link_length > _SENTENCE and line.capitals < 0.5
+        return is_prose and line.block.node is seen[first].block.node and position not in others
+
+    return list(takewhile(goes_with_it, range(first - 1, reading.labelling.title_position, -1)))
 
 
 def _without_copies(reading: Reading, positions: list[int]) -> list[int]:

@@ -11,6 +11,7 @@ from scrapy_webextract.core.text.words import CUES
 
 _LEAST: Final = 0.2
 _LEAST_FINER: Final = 0.2
+_LIKELY: Final = 0.5
 _NEARLY: Final = 0.9  # as likely as the best
 _OLD: Final = "1900"
 _CREDIBLE: Final = 0.3
@@ -18,6 +19,7 @@ _CREDIBLE_IF_TAGGED: Final = 0.02
 _SHOWN: Final = 0.1  # a marginal
 _ONLINE: Final = CUES["online"]
 _ISSUE: Final = CUES["issue"]
+_WHEN: Final = _ONLINE | _ISSUE  # with both, it is the day on which the issue went online
 _OF_THE_ISSUE: Final = ("citation", "issue", "year", "bibtex", "coins", "cited")
 
 
@@ -27,19 +29,24 @@ def read_date(reading: Reading, article: Article) -> None:
     if best is None:
         return
     value = _in_own_day(best, ranked)
+    if ranked[0].features.get("is range") and len(value) == len("2019-05"):
+        value = _tagged_month(value, ranked)
     article.date = _finest(
         _unpadded(value, ranked) if reading.is_paper and "date" not in reading.taught else value, ranked
     )
     credible = [one.value for one in ranked if _is_credible(one)]
-    online = next((one.value for one in credible if one.kind == "online" or one.cues & _ONLINE), None)
+    online = next((one.value for one in credible if one.kind == "online" or one.cues & _WHEN == _ONLINE), None)
     in_issue = [one.value for one in credible if _dates_the_issue(one, bool(online)) and one.value != online]
     article.online_date, article.issue_date = online, in_issue[0] if in_issue else None
-    likely = {one.value.value for one in ranked if one.probability > max(0.5, _NEARLY * ranked[0].probability)}
-    for name, other in (("online_date", online), ("issue_date", article.issue_date)):
+    nearly_best = max(_LIKELY, _NEARLY * ranked[0].probability)
+    for name, other, least in (("online_date", online, _LIKELY), ("issue_date", article.issue_date, nearly_best)):
         if other:
-            reading.sources[name] = next(one.source for one in ranked if one.value.value == other)
-            is_same = article.date.startswith(other) or sorted(other.split("-")) == sorted(article.date.split("-"))
-            if other in likely and other < article.date and not is_same:  # also with day and month swapped
+            likeliest = next(one for one in ranked if one.value.value == other)
+            reading.sources[name] = likeliest.source
+            is_swapped = sorted(other.split("-")) == sorted(article.date.split("-"))
+            is_earlier = other < article.date and not (is_swapped or article.date.startswith(other))
+            is_digitised = bool(online) and article.date == online and int(other[:4]) + 1 < int(article.date[:4])
+            if is_earlier and likeliest.probability > (_CREDIBLE if is_digitised else least):
                 article.date = other
 
 
@@ -102,10 +109,18 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
 def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:
     """Systems fill in the first day and month. What the page shows says whether they did."""
     shown = {one.value.value for one in ranked if one.positions and "attribute" not in one.features}
+    month, year = value[:7], value[:4]
+    if value.endswith("-01-01") and any(one.value.value == year and one.probability > _LIKELY for one in ranked):
+        return year
     if not value.endswith("-01") or value in shown:
         return value
-    month, year = value[:7], value[:4]
     return month if month in shown else year if month.endswith("-01") else value
+
+
+def _tagged_month(first: str, ranked: list[Candidate[Mention]]) -> str:
+    """The tags may say in which of its months an issue such as "January-June" came out."""
+    tagged = [one.value.value for one in ranked if one.value.kind == "citation" and one.probability > _LIKELY]
+    return next((value for value in tagged if value[:4] == first[:4] and value > first), first)
 
 
 def _finest(value: str, ranked: list[Candidate[Mention]]) -> str:
@@ -137,7 +152,7 @@ def _is_credible(candidate: Candidate[Mention]) -> bool:
 def _dates_the_issue(mention: Mention, has_online_date: bool) -> bool:
     if mention.kind == "citation":  # which is the online date where a page knows no other
         return has_online_date
-    return mention.kind in ("issue", "bibtex", "cited") or mention.cues & (_ISSUE | _ONLINE) == _ISSUE
+    return mention.kind in ("issue", "bibtex", "cited") or mention.cues & _WHEN == _ISSUE
 
 
 def _gives_issue_year(candidate: Candidate[Mention]) -> bool:

@@ -24,7 +24,7 @@ _KNOWN_TAGS: Final = frozenset(" ".join(names.META_TAGS["date"].values()).split(
 _DATE_TAG: Final = re.compile("date|publish|pubtime|time$")
 _LATER_TAG: Final = re.compile("modif|updat|revis|expir|accept|submit|receiv|access|copyright|valid|stamp|embargo")
 _DATE_ATTRIBUTES: Final = ("datetime", "content", "title", "data-date", "data-time", "data-timestamp")
-_IN_ADDRESS: Final = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?([0-3]\d))?)?(?!\d)")
+_IN_ADDRESS: Final = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?([0-3]\d))?)?(?!\d|\.\d{4})")
 _UTC_HOUR: Final = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
 _ADDRESS: Final = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _SHORT_YEAR: Final = re.compile(r"(?<=[A-Z]{2}) ?['’](\d\d)\b")  # after a meeting's initials
