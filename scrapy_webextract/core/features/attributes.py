@@ -201,4 +201,4 @@ def _words(evidence: Evidence) -> list[tuple[str, list[str]]]:
 
 
 def _level(steps: Column, values: Column | int) -> Column:
-    return steps.searchsorted(values, "right")
+    return np.asarray(steps.searchsorted(values, "right"))

@@ -42,7 +42,8 @@ def letter_runs(texts: list[str]) -> tuple[Column, Column]:
     codes = np.frombuffer(f"\n{_GAP.join(openings)}{_GAP}\n".encode("utf-32-le", "replace"), np.uint32)
     codes = np.where(codes - np.uint32(48) < 10, np.uint32(48), codes)  # all digits are alike
     count = len(codes) - len(_GAP)
-    hashes, last = np.empty((_LONGEST_RUN, count), np.uint32), np.uint32(1)
+    hashes = np.empty((_LONGEST_RUN, count), np.uint32)
+    last: Column | int = 1
     for length in range(_LONGEST_RUN):
         last = np.multiply(codes[length : count + length] + last, _MIXER, out=hashes[length])
     lengths = np.array([len(opening) for opening in openings])
