@@ -15,7 +15,7 @@ from setuptools.command.build_ext import build_ext
 CORE = Path("scrapy_webextract/core")
 # Where the time goes. The rest would only make the build longer, and Python has to pickle or inspect some of it.
 HOT = {
-    "page": "blocks builder elements formulas model notation tags tex",
+    "page": "blocks builder elements formulas model notation tags tex wrapping",
     "text": "*",
     "metadata": "__init__ records values",
     "structure": "*",

@@ -22,9 +22,10 @@ _SEPARATOR: Final = re.compile(_SPACED_SEPARATOR)
 _HAN_SEPARATOR: Final = LazyPattern(rf"{_SPACED_SEPARATOR}|(?<=[{HAN_RANGE}])\s?[-—－]+\s?")
 _MARKS: Final = "*†‡§¶☆★⁎∗¤ "
 _LAST_REMARK: Final = re.compile(r" (?:\[[^\[\]]{3,120}\]|\((?:19|20)\d\d\))$")
-# A paper's number or kind: "[P3-07]", "TU4.2:", "12." or "Poster:"
+# A paper's number or kind: "[P3-07]", "TU4.2:", "12.", "P-42" or "Poster:"
 _NUMBER: Final = re.compile(
-    r"[\[(【][A-Z\d][\w.-]{1,14}[\])】] ?|[A-Z]{0,6}[ -]?\d[\w.-]{0,10}(?:[:.)]| [-–—|/]) |[A-Z]\w{2,9}: "
+    r"[\[(【][A-Z\d][\w.-]{1,14}[\])】] ?|(?:[A-Z]{0,6}|N[°ºo]\.?)[ -]?\d[\w./-]{0,10}(?:[:.)]| [-–—|/]) "
+    r"|[A-Z]{1,2}-?\d{2,4} (?=[A-Z])|[A-Z]\w{2,9}(?: for)?: "
 )
 _LAST_DASH: Final = re.compile(r"(?: [-–—|]|,? [Bb]y) [^–—|]{5,60}$")  # before the author's name
 _TITLE_LABEL: Final = PAIR_LABELS["title"]
@@ -96,7 +97,7 @@ def forms_of(reading: Reading, position: int) -> list[Form]:
 def _by_punctuation(text: str) -> list[Form]:
     forms = [(text, "whole")]
     if number := _NUMBER.match(text):
-        forms.append((text[number.end() :], "after number"))
+        forms.append((text[number.end() :].removesuffix(" /"), "after number"))
     if " = " in text:  # as a catalogue gives a translation
         forms.append((text.partition(" = ")[0], "before equals"))
     if dash := _LAST_DASH.search(text, 15):

@@ -27,6 +27,7 @@ from scrapy_webextract.core.page.model import HEADING, HIDDEN, LINK, NOTE, PRE, 
 from scrapy_webextract.core.page.notes import is_note, notes_apart
 from scrapy_webextract.core.page.tags import BLOCK_LEVEL, OPAQUE, WITHIN_ROLE, WITHIN_TAG, kind_of_class
 from scrapy_webextract.core.page.tex import may_hold_tex
+from scrapy_webextract.core.page.wrapping import join_line, runs_on
 from scrapy_webextract.core.text import plain
 
 _HIDING_STYLE: Final = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
@@ -123,6 +124,7 @@ class _Builder:
         self.runs: list[Run] = []
         self.drawn: list[Drawn] = []
         self.after_break = False
+        self.last_line = 0  # the length of the last block, or of the last line that was joined to it
         self.deepest = 0
         self.most_nodes = limits.MAX_NODES
         self.last_address: str | None = None  # of the last link, if it stood within a sentence
@@ -290,17 +292,34 @@ class _Builder:
             runs = notes.pop(0)
             block = make_block(len(self.blocks), holder, runs)
             self.is_mixed = False
-        if block is not None:
-            block.continues = self.after_break
-            self.blocks.append(block)
         if self.drawn:
             if block is not None:
                 place(block, self.drawn)
             self.drawn = []
+        if block is not None:
+            self._add_block(block)
         if notes:
             for runs in notes:
                 if (note := make_block(len(self.blocks), holder, runs)) is not None:
                     self.blocks.append(note)
+
+    def _add_block(self, block: Block) -> None:
+        block.continues = self.after_break
+        if self.blocks and runs_on(self.blocks[-1], self.last_line, block):
+            join_line(self.blocks[-1], block)
+            block.node.start = min(block.node.start, block.index - 1)
+            self._move_notes_to(block.index - 1)
+        else:
+            self.blocks.append(block)
+        self.last_line = len(block.text)
+
+    def _move_notes_to(self, index: int) -> None:
+        """After the last blocks have become one."""
+        for noted in (self.page.links, self.page.images):
+            at = len(noted) - 1
+            while at >= 0 and noted[at][1] > index:
+                noted[at] = (noted[at][0], index)
+                at -= 1
 
     def _end_row(self, row: Node) -> None:
         cells = self.blocks[row.start : row.start + _MOST_CELLS]
@@ -312,11 +331,7 @@ class _Builder:
             self.blocks[row.start :] = [merge_row(row, cells)]
             for node in self.nodes[row.index + 1 :]:
                 node.start, node.end = row.start, row.start + 1
-            for noted in (self.page.links, self.page.images):
-                at = len(noted) - 1
-                while at >= 0 and noted[at][0].index > row.index:
-                    noted[at] = (noted[at][0], row.start)
-                    at -= 1
+            self._move_notes_to(row.start)
 
     def _read_opaque(self, element: Any, parent: Node) -> None:
         tag = element.tag

@@ -14,6 +14,7 @@ from scrapy_webextract.core.text.words import table, words
 # Templates often print dates in another language than the page's. In these, abbreviations count too.
 _COMMON_LANGUAGES: Final = ("en", "de", "fr", "es", "pt", "it", "ru")
 _YEAR_FIRST_LANGUAGES: Final = ("hu", "lt")
+_EAST_ASIAN: Final = ("zh", "ja", "ko")
 _MONTH_FIRST_REGIONS: Final = (None, "US", "CA", "PH", "PR")  # of English
 
 _DAY: Final = r"(\d\d?)(?:st|nd|rd|th|er|[º°.])?"
@@ -67,7 +68,7 @@ class DateReader:
     def __init__(self, language: str | None, region: str | None) -> None:
         self._language = language or "en"
         is_american = self._language == "en" and region in _MONTH_FIRST_REGIONS
-        self._is_month_first = is_american or language in ("zh", "ja", "ko")
+        self._is_month_first = is_american or language in _EAST_ASIAN
 
     def find(self, text: str) -> Iterator[Found]:
         if not text.isascii():
@@ -114,7 +115,7 @@ class DateReader:
             return self._from_start_of_range(found, text, floor)
         if found := self._with_month_after(year, text, start, end):
             return found
-        if after and _is_month(after, text) and (value := iso(year, int(after[2]))):
+        if after and _is_month(after, text, self._language) and (value := iso(year, int(after[2]))):
             return Found(value, start, after.end())
         if before and _is_month_before(before, text, end) and (value := iso(year, int(before[3]))):
             return Found(value, before.start(3), end)
@@ -202,12 +203,13 @@ def _is_month_before(before: re.Match[str], text: str, end: int) -> bool:
     )
 
 
-def _is_month(after: re.Match[str], text: str) -> bool:
+def _is_month(after: re.Match[str], text: str, language: str) -> bool:
     """Whether the number after a year is its month, and not a volume or a decimal."""
     if text[after.end() : after.end() + 2].lstrip().startswith(("期", "号", "호")):  # an issue's number
         return False
     ends_text = len(text) - after.end() < _WINDOW and not text[after.end() :].strip(" )）")
-    return after[1] in "年년" or ends_text or (after[1] != "." and len(after[2]) == 2)
+    is_usual = len(after[2]) == 2 and (after[1] != "." or language in _EAST_ASIAN)
+    return after[1] in "年년" or ends_text or is_usual
 
 
 @cache
