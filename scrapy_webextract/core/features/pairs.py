@@ -75,6 +75,8 @@ class Pairs:
     def _labels(self, text: str) -> int:
         if len(text) > _LONGEST_LABEL:
             return 0
+        if "(s)" in text and squeezed(text) not in self._known:
+            text = text.replace("(s)", "")
         if text.count(" ") > 1 and squeezed(text) not in self._known:
             text = _IDLE_WORDS.sub("", text)
         return self._known.get(squeezed(text), 0)

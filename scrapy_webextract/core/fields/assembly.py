@@ -16,13 +16,14 @@ from scrapy_webextract.core.fields.date import read_date
 from scrapy_webextract.core.fields.doubts import read_doubts
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.status import objection
-from scrapy_webextract.core.fields.title import read_title
+from scrapy_webextract.core.fields.title import drop_authors_from_title, read_title
 from scrapy_webextract.core.fields.work_type import read_type
 
 # Each fills its fields, and may use those before it.
 _READERS: Final = (
     read_title,
     read_authors,
+    drop_authors_from_title,
     read_date,
     read_abstract,
     read_journal,

@@ -12,7 +12,13 @@ from scrapy_webextract.core.features.lexicon import TOWARDS_TITLE
 from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.features.prelabels import BYLINE, TITLE
 from scrapy_webextract.core.fields.reading import Candidate, Reading
-from scrapy_webextract.core.fields.title_forms import describe_cut, forms_of, split_at_separators, without_site
+from scrapy_webextract.core.fields.title_forms import (
+    describe_cut,
+    forms_of,
+    split_at_separators,
+    without_authors,
+    without_site,
+)
 from scrapy_webextract.core.model.files import Model
 from scrapy_webextract.core.model.labelling import Labelling
 from scrapy_webextract.core.options import Options
@@ -30,6 +36,12 @@ _LINE: Final = 600  # characters
 
 def read_title(reading: Reading, article: Article) -> None:
     article.title = reading.take("title", titles(reading), _LEAST)
+
+
+def drop_authors_from_title(reading: Reading, article: Article) -> None:
+    """Small journals sign a paper in its heading: "Salt Wedges | Ada Quill"."""
+    if reading.is_paper and article.title and article.author and "title" not in reading.taught:
+        article.title = without_authors(article.title, article.author)
 
 
 def read_around_title(evidence: Evidence, model: Model, options: Options) -> Reading:

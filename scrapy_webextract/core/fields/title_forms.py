@@ -14,6 +14,7 @@ from scrapy_webextract.core.page.model import BOLD, HEADING, ITALIC, LINK, SUB, 
 from scrapy_webextract.core.text import plain, tokens
 from scrapy_webextract.core.text.languages import guess_language
 from scrapy_webextract.core.text.scripts import HAN_RANGE, LazyPattern
+from scrapy_webextract.core.text.words import words
 
 Form = tuple[str, str]  # a text, and the name of the way in which it was found
 
@@ -28,6 +29,8 @@ _NUMBER: Final = re.compile(
     r"|[A-Z]{1,2}-?\d{2,4} (?=[A-Z])|[A-Z]\w{2,9}(?: for)?: "
 )
 _LAST_DASH: Final = re.compile(r"(?: [-–—|]|,? [Bb]y) [^–—|]{5,60}$")  # before the author's name
+_SIGNED: Final = re.compile(r"(?: [-–—|/](?: (?:[A-Z][a-z]+ )?by)?|,? [Bb]y) $")
+_QUOTED: Final = re.compile('["“]([^"“”]+)["”]')
 _TITLE_LABEL: Final = PAIR_LABELS["title"]
 _SUBTITLE: Final = 200  # characters
 _LEAST_TRANSLATION: Final = 15
@@ -134,6 +137,18 @@ def _with_neighbours(text: str, position: int, reading: Reading) -> list[Form]:
             joint = " " if beside.node is node or not first[-1].isalnum() or second[0] in "—–-(（:" else ": "
             forms.append((first + joint + second, "with next" if other > position else "with previous"))
     return forms
+
+
+def without_authors(title: str, authors: list[str]) -> str:
+    text, found, rest = title.rpartition(authors[0])
+    if not (found and (signature := _SIGNED.search(text, _LEAST_TRANSLATION))):
+        return title
+    for name in authors[1:]:
+        rest = rest.replace(name, "")
+    if not words("names", "conjunctions").issuperset(tokens(rest)):
+        return title
+    text = text[: signature.start()]
+    return quoted[1] if (quoted := _QUOTED.fullmatch(text)) else text
 
 
 def without_site(title: str) -> list[tuple[str, int]]:

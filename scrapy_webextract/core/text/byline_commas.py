@@ -144,7 +144,10 @@ class _Chain:
         family, given = self._words[first], [word for word in self._words[second] if not is_honorific(word)]
         if not given or family[-1].islower() or given[0].islower() or is_degree(self._written[first]):
             return False
-        if is_initials(family[0]) or is_group(self._written[first]) or is_group(self._written[second]):
+        is_shouted_particle = self._families[first] and family[-1].isupper() and len(given) == 1  # "DE LUCA, Gino"
+        if is_initials(family[0]) and not (is_shouted_particle and family[0].lower() in PARTICLES):
+            return False
+        if is_group(self._written[first]) or is_group(self._written[second]):
             return False
         if has_cjk(family[0]):
             return self._is_inverted_cjk(family, given)

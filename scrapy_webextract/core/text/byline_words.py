@@ -162,6 +162,8 @@ class _Piece:
         word = self._words[position]
         if position == start:
             return start > 0 and not word.is_capital
+        if word.text in words("names", "verbs"):
+            return True
         is_verb = not word.is_capital and len(word.text) > 4 and not word.is_conjunction
         return word.ends_sentence or (is_verb and position > start + 1 and self._words[position - 1].is_capital)
 

@@ -29,6 +29,7 @@ _SCRIPTS: Final = (
     (LazyPattern("[\u0900-\u097f]"), ("hi", "mr", "ne")),
 )
 _OTHER_SCRIPT: Final = re.compile("[^\x00-\u036f\u1e00-\u303f]")
+_UKRAINIAN: Final = re.compile("[іїєґІЇЄҐ]")
 _LEAST_SHARE_OF_SCRIPT: Final = 0.08
 _LEAST_SHARE_OF_BEST: Final = 0.6
 _SAMPLE: Final = 600  # characters
@@ -49,6 +50,8 @@ def possible_languages(text: str, least_words: int = 3) -> tuple[str, ...]:
         for language in languages_of[word]:
             counts[language] = counts.get(language, 0) + 1
     if not text.isascii() and _OTHER_SCRIPT.search(text):
+        if _UKRAINIAN.search(text):  # a title may have no frequent word
+            counts["uk"] = counts.get("uk", 0) + 1
         for script, languages in _SCRIPTS:
             if len(script().findall(text)) > _LEAST_SHARE_OF_SCRIPT * len(text):
                 return tuple(sorted(languages, key=lambda name: -counts.get(name, 0)))

@@ -10,6 +10,7 @@ _LEAST: Final = 0.17
 _LEAST_WITH_WITNESS: Final = 0.08
 _LEAST_STANDFIRST: Final = 0.15
 _SURE_STANDFIRST: Final = 0.5  # a doubtful one is better left in the body
+_SURE_LANDING_PAGE: Final = 0.7  # of a work that was not known for a paper
 _SURELY_A_PAPER: Final = 0.85
 _LEAST_BY_PLACE: Final = 0.01
 _SHORTEST_BY_PLACE: Final = 300  # characters
@@ -52,4 +53,6 @@ def _stands_apart(standfirst: Candidate[str]) -> bool:
     """Whether it is not the opening or the whole of a short report."""
     features = standfirst.features
     is_all_the_text = features.get("rest", _LEAST_REST) < _LEAST_REST and not features["in section"]
-    return not is_all_the_text and (standfirst.probability > _SURE_STANDFIRST or features.get("body", 0) < 0.5)
+    if is_all_the_text:
+        return standfirst.probability > _SURE_LANDING_PAGE
+    return standfirst.probability > _SURE_STANDFIRST or features.get("body", 0) < 0.5

@@ -17,6 +17,7 @@ from scrapy_webextract.core.text.words import CUES
 Found = dict[str, Candidate[str]]  # by a key that like texts share
 
 _CUT_OFF: Final = ("...", "…", "[...]", "[…]")
+_LIKELY: Final = 0.6
 _OPENING: Final = 40  # letters by which two texts are known to be the same one
 _SAMPLE: Final = 300  # characters
 _SHORT_TEXT: Final = 2000
@@ -34,9 +35,15 @@ def abstract_candidates(reading: Reading) -> list[Candidate[str]]:
     whole = [one for one in found.values() if not (_is_cut_off(one.value) or _is_highlights(one, reading))]
     # Of an abstract and its translation, the one in the title's language is the paper's own.
     own = "title language" if any(one.features["title language"] >= 0 for one in whole) else "page language"
-    if any(one.features[own] == 1 and one.features.get("mean", 0) > 0.6 and len(one.value) > 150 for one in whole):
+    if any(one.features[own] == 1 and _is_likely(one) for one in whole):
         return [one for one in whole if one.features[own] != 0]
     return whole
+
+
+def _is_likely(candidate: Candidate[str]) -> bool:
+    """A stretch that takes in the title opens in its language, whatever follows."""
+    features = candidate.features
+    return features.get("mean", 0) > _LIKELY and len(candidate.value) > 150 and not features["holds title"]
 
 
 def _describe(found: Found, claimed: set[str], title: str, reading: Reading) -> None:

@@ -9,13 +9,13 @@ from scrapy_webextract.core.fields.authors.lists import list_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
-_CREDIBLE: Final = 0.4
+_CREDIBLE: Final = 0.25
 _CITING: Final = ("citation", "bibtex", "dc")
 _LIKELY_NAME: Final = 0.3
 _MOST_RIVALS: Final = 6
 # Without a witness, and with one.
 _LEAST: Final = (0.3, 0.15)
-_LEAST_ON_A_PAPER: Final = (0.2, 0.08)  # which lacks authors far more rarely than in training
+_LEAST_ON_A_PAPER: Final = (0.15, 0.05)  # which lacks authors far more rarely than in training
 
 
 def read_authors(reading: Reading, article: Article) -> None:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from scrapy_webextract.core.features.hints import HINTS, naming_of
 from scrapy_webextract.core.page import Block, Node
-from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK, SUB, SUP
+from scrapy_webextract.core.page.model import BOLD, BUTTON, HIDDEN, ITALIC, LINK, PRE, SUB, SUP
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE
 from scrapy_webextract.core.text.scripts import has_cjk
@@ -28,7 +28,7 @@ class Byline:
         is_label_and_value = len(block.cells or ()) == 2 and " " in block.text
         for text, node in block.runs:
             written = text.split()
-            text = _SPACE.sub(" ", text)
+            text = _SPACE.sub(" ", text.replace("\n", ";") if node.within & PRE else text)
             if node.within & (SUP | SUB) or (len(text) < 3 and _is_apart(node)):
                 text, previous, words_since_edge = _MARK, None, 0
             elif node is block.node and is_label_and_value:

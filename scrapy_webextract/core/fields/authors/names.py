@@ -1,5 +1,6 @@
 """Candidates for single names on the page."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from typing import Final
@@ -23,6 +24,7 @@ from scrapy_webextract.core.text.words import CUES, words
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
 _CREDITED: Final = CUES["by author"]
+_ROLE_OF_THE_WORK: Final = re.compile(rf"[{EDGE} ,]{{0,4}}[(\[0-9]")  # after a comma alone, it may be the author's post
 _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
 _SURE_PROSE: Final = 0.8  # in which most names are only spoken of
@@ -76,7 +78,8 @@ class _Finder:
             if is_reviewer:
                 name.label = CUES.bits["by"]
             of_block["disowned"], of_block["number"] = _is_disowned(name, inherited, reading), number
-            if _is_under_another_label(name, inherited) and not takes_disowned:
+            has_another_role = of_block["disowned"] and _ROLE_OF_THE_WORK.match(byline.text, name.end) is not None
+            if (has_another_role or _is_under_another_label(name, inherited)) and not takes_disowned:
                 continue
             if _may_be_name(name, inherited, name_key(name.text) in self._claims, byline.text, reading):
                 features = self._describe(name, byline, joined, position) | of_block

@@ -9,8 +9,8 @@ from scrapy_webextract.core.fields.date.mentions import Mention, mentions
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.words import CUES
 
-_LEAST: Final = 0.2
-_LEAST_FINER: Final = 0.2
+_LEAST: Final = 0.15
+_LEAST_FINER: Final = 0.1
 _LIKELY: Final = 0.5
 _NEARLY: Final = 0.9  # as likely as the best
 _OLD: Final = "1900"

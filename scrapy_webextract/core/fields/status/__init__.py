@@ -12,9 +12,11 @@ from scrapy_webextract.core.fields.status.whole_page import page_candidates
 # The probability that the model must give it:
 _LEAST: Final = 0.35
 _LEAST_IF_WHOLE: Final = 0.05  # for a paper with authors and an abstract
+_LEAST_IF_RECORDED: Final = 0.2  # for one whose title, authors and date are beyond doubt
 _LEAST_IF_UNSIGNED: Final = 0.8  # on a journal's site, where nearly every article has one or the other
 _LEAST_IF_NUMBERED: Final = 0.9  # for a page that is titled like an issue, a table or a figure
 _ENTRIES: Final = 3
+_CERTAIN: Final = 0.9
 _SURE: Final = 0.6
 _POSSIBLE: Final = 0.2
 
@@ -47,6 +49,8 @@ def _least(
         return _LEAST
     if min(_best(authors), _best(abstracts)) > _SURE:
         return _LEAST_IF_WHOLE
+    if min(_best(authors), page.features["title"], page.features["date"]) > _CERTAIN:
+        return _LEAST_IF_RECORDED
     is_all_entries = page.features["like titles"] >= _ENTRIES and not page.features["body"]
     if is_all_entries and _best(abstracts) < _POSSIBLE:  # the names may be an entry's
         is_signed = False
