@@ -151,6 +151,8 @@ zh | 作者：海边的卡夫 一审：何磊 | 海边的卡夫
 en | Revd Ada Quill, Br. Tom Reed, Hans Chr. Brandt | Ada Quill; Tom Reed; Hans Chr. Brandt
 en | Prof.Dr.Ada Quill, Engr.Tom Reed, D.R.Lin | Ada Quill; Tom Reed; D.R.Lin
 th | ผศ.ดร.สมชาย ใจดี | สมชาย ใจดี
+it | DE LUCA, Gino | Gino DE LUCA
+id | Ayu Lestari, S.Pi., M.Si. | Ayu Lestari
 cs | Pavel KŘÍŽ, Jana ŠÍMA | Pavel KŘÍŽ; Jana ŠÍMA
 ko | 김민수ㆍ이서연 | 김민수; 이서연
 ru | А. П. Зуева; под ред. П. С. Ильина | А. П. Зуева

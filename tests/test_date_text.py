@@ -45,6 +45,7 @@ def values(text, language="en", region=None):
         ("6-2025", "en", ["2025-06"]),
         ("Port Ellen: Quay Press, 1997.Description: 12 p.", "en", ["1997"]),
         ("report-1997.pdf and 1997.b3", "en", []),
+        ("발행연도 2022.12 수록면 731", "ko", ["2022-12"]),
         ("(2015.3)", "ja", ["2015-03"]),
         ("2019年03期", "zh", ["2019"]),
         ("Volume 12 (2019-2020)", "en", ["2019"]),

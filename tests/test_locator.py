@@ -27,6 +27,9 @@ def numbers(line):
         "Gezeiten, 3. Jahrgang, Heft 2/2020, S. 12-30",
         "3. évfolyam 2. szám (2020) 12-30",
         "Приливы. – 2020. – Т. 3. – № 2. – С. 12-30.",
+        "Tides, v3 n2 p12-30 Aug 2020",
+        "Tides, Vol 3, Part 2, April-June 2020, pp 12-30",
+        "2020年 第3卷 第2期 页码：12-30",
         "潮汐研究 巻 3, 号 2, p. 12-30",
         "潮汐研究 3 巻 2 号 p. 12-30",
         "دوره ۳، شماره ۲، صفحه ۱۲-۳۰",
@@ -47,6 +50,8 @@ def test_styles_of_citation(line):
         ("Proc. Tides 2019, 123-127, doi: 10.5555/t.2019-12", (None, None, "123-127")),
         ("Volume 134 (2024-2025)", ("134", None, None)),
         ("Vol. 3, Number of pages: 12", ("3", None, None)),
+        ("Tidvatten 2018:2", (None, "2", None)),
+        ("Tides 2020, 10:45", ("10", None, "45")),
         ("Chapter 5, pp. 87–112", (None, None, "87-112")),
         ("Vol. 3, ISSN: 2049-3630", ("3", None, None)),
     ],
@@ -57,7 +62,16 @@ def test_some_of_the_numbers(line, expected):
 
 @pytest.mark.parametrize(
     "line",
-    ["Comments: 12 pages 3 figures", "Received May 4, 2021", "Port Ansel, 20-24 May 2023", "Posted 4 May 2021"],
+    [
+        "Comments: 12 pages 3 figures",
+        "Received May 4, 2021",
+        "Port Ansel, 20-24 May 2023",
+        "Posted 4 May 2021",
+        "Mon 23 Oct 2023 11:20 at Room IV",
+        "Thursday, 10:45–11:00",
+        "Pages: 58 pages",
+        "УДК 94(47).04",
+    ],
 )
 def test_counts_and_dates_are_no_numbers(line):
     assert read_locator(line) is None

@@ -1,5 +1,7 @@
 """Small journals, proceedings and repositories, as their pages are marked up, without scholarly tags."""
 
+import textwrap
+
 import pytest
 from articles import ABSTRACT, PARAGRAPHS
 
@@ -142,6 +144,8 @@ def paper(
         f"<h2>[P3-07] {TITLE}</h2>",
         f"<h2>{TITLE} = Los bancos de semillas de las dunas y su uso en la restauración</h2>",
         f"<div class=x7>{TITLE}</div>",
+        f"<h2>212/1480 - {TITLE}</h2>",
+        f"<h2>{TITLE} | Ada Quill, Tomas Verhoef & Mei Lin</h2>",
     ],
 )
 def test_a_title_is_read_without_its_number_and_its_translation(title):
@@ -155,6 +159,8 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
         ("<dl><dt>Contributors<dd>Ada Quill<dd>Mei Lin</dl>", ["Ada Quill", "Mei Lin"]),
         ("<dl><dt>Author/Editor:<dd>Quill, Ada</dl>", ["Ada Quill"]),
         ("<table><tr><td>作者<td>王小明；李华；</table>", ["王小明", "李华"]),
+        ("<dl><dt>Authors<dd><pre>ADA QUILL\nMEI LIN</pre></dl>", ["ADA QUILL", "MEI LIN"]),
+        ("<p>Ada Quill is Vice-Principal of Quay College</p>", ["Ada Quill"]),
         ("<table><tr><td>Author<td>: Ada Quill</table>", ["Ada Quill"]),
         ("<dl><dt>Autor<dd><a href=/a>Condori Huanca, Luz Delia</a></dl>", ["Luz Delia Condori Huanca"]),
         (
@@ -176,6 +182,9 @@ def test_the_authors_of_a_paper_without_tags(byline, expected):
         "<p>Tom Reed (editor)</p>",
         "<dl><dt>Advisor<dd>Reed, Tom<dt>Committee Members<dd>Lin, Mei</dl>",
         "<table><tr><th>Session Chair<td>Tom Reed</table>",
+        "<table><tr><th>Guide(s):<td>Reed, Tom</table>",
+        "<p>Tom Reed (foreword by)</p>",
+        "<p>Reed, Tom (1951-....). Directeur de thèse</p>",
     ],
 )
 def test_editors_and_advisers_do_not_stand_in_for_missing_authors(others):
@@ -199,6 +208,20 @@ SPANISH = "Resumen: Los bancos de semillas de las dunas son una fuente para la r
 )
 def test_an_abstract_is_read_without_its_teaser_and_its_translation(abstract):
     assert paper(abstract=abstract).abstract == ABSTRACT
+
+
+@pytest.mark.parametrize("line_end", ["<br>", "</p><p>"])
+def test_an_abstract_that_was_pasted_from_a_pdf_is_one_paragraph(line_end):
+    assert paper(abstract=line_end.join(textwrap.wrap(ABSTRACT, 84))).abstract == ABSTRACT
+
+
+def test_a_ukrainian_title_chooses_the_ukrainian_abstract():
+    ukrainian = "Розглянуто стан насіннєвих банків дюн, які є джерелом для відновлення та зберігаються у ґрунті. "
+    ukrainian += "Визначено, що насіння одинадцяти видів зберігає схожість на глибині понад пів метра."
+    russian = "Рассмотрено состояние семенных банков дюн, которые служат для восстановления и хранятся в почве. "
+    russian += "Установлено, что семена одиннадцати видов сохраняют всхожесть на глубине более полуметра."
+    abstract = f"{russian}</p><h3>Анотація</h3><p>{ukrainian}"
+    assert paper(title="<h2>Насіннєві банки прибережних дюн</h2>", abstract=abstract).abstract == ukrainian
 
 
 def entries(form):

@@ -71,3 +71,29 @@ def test_a_few_foreign_characters_are_read_as_many_are(text):
     padding = " pad" * 100
     assert tokens(text + padding) == tokens(text) + tokens(padding)
     assert shape(text + padding) == shape(text) + shape(padding)
+
+
+LINE = "The stone only straightens what the hammer has made, so keep it wet and carry"
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (f"<p>{LINE}<br>it on your belt.<p>Mow early.", [f"{LINE} it on your belt.", "Mow early."]),
+        (f"<p>{LINE}<p>{LINE.lower()}<p>Alwyn's horn.", [f"{LINE} {LINE.lower()} Alwyn's horn."]),
+        (f"<p>{LINE}<br>Mow early.", [LINE, "Mow early."]),
+        (f"<p>{LINE}<br>ada@quay.example", [LINE, "ada@quay.example"]),
+        (f"<ul><li><p>{LINE}<p>it on your belt</ul>", [LINE, "it on your belt"]),
+        (
+            "<p>The dew is on the meadow,<br>and the blade is keen.",
+            ["The dew is on the meadow,", "and the blade is keen."],
+        ),
+    ],
+)
+def test_only_a_sentence_that_was_wrapped_is_joined(html, expected):
+    assert [block.text for block in build_page(Document(None, html)).blocks] == expected
+
+
+def test_a_link_in_a_wrapped_line_stands_at_its_paragraph():
+    page = build_page(Document(None, f"<p>{LINE}<p>it on <a href=/belt>your belt</a>.<p>Mow early."))
+    assert [index for _, index in page.links] == [0]

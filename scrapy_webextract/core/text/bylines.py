@@ -99,7 +99,8 @@ def with_joined(names: list[Name], text: str) -> list[Name]:
         is_in_chain = any(_is_comma_between(text, one, other) for one, other in beside)
         if _is_comma_between(text, family, given) and not (is_in_chain or _is_whole_name(family.text)):
             written = f"{given.text} {family.text}"
-            if written.count(" ") < _MOST_JOINED_WORDS and not (has_cjk(written) or is_group(written)):
+            is_other = has_cjk(written) or is_group(written) or given.text.lower() in words("names", "contributions")
+            if written.count(" ") < _MOST_JOINED_WORDS and not is_other:
                 result.append(replace(family, text=written, end=given.end, trailer=given.trailer, is_joined=True))
     return result
 

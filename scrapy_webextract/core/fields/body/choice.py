@@ -106,7 +106,8 @@ def _positions(reading: Reading, taken: set[int]) -> list[int]:
     if chosen:
         chosen.update(_kin(reading, chosen, probabilities))
         chosen.update([] if reading.is_paper else [p for p in _opening(reading, min(chosen)) if p not in taken])
-        chosen.update(_lines_before(reading, min(chosen), taken))
+        chosen.update(_lines_beside(reading, range(min(chosen), reading.labelling.title_position, -1), taken))
+        chosen.update(_lines_beside(reading, range(max(chosen), len(seen)), taken))
         chosen.update([p for p in range(min(chosen), max(chosen)) if seen[p].within & (PRE | HIDDEN) == PRE])
     positions = _without_copies(reading, sorted(chosen))
     while positions and seen[positions[-1]].within & HEADING:
@@ -172,16 +173,16 @@ def _opening(reading: Reading, first: int) -> list[int]:
     return [p for p in sentences if labelling.body[p] + labelling.abstract[p] > _POSSIBLE]
 
 
-def _lines_before(reading: Reading, first: int, taken: set[int]) -> list[int]:
-    """Prose that only line breaks part from the body's first paragraph."""
+def _lines_beside(reading: Reading, outwards: range, taken: set[int]) -> list[int]:
+    """Prose that only line breaks part from the paragraph at which `outwards` starts."""
     seen, others = reading.seen, {*taken, *reading.positions("author"), *reading.positions("date")}
 
     def goes_with_it(position: int) -> bool:
         line = seen[position]
         is_prose = line.length - line.block.link_length > _SENTENCE and line.capitals < 0.5
-        return is_prose and line.block.node is seen[first].block.node and position not in others
+        return is_prose and line.block.node is seen[outwards.start].block.node and position not in others
 
-    return list(takewhile(goes_with_it, range(first - 1, reading.labelling.title_position, -1)))
+    return list(takewhile(goes_with_it, outwards[1:]))
 
 
 def _without_copies(reading: Reading, positions: list[int]) -> list[int]:

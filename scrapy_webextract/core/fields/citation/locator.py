@@ -45,6 +45,7 @@ _VOLUME_AND_ISSUE: Final = (
 )
 _UNLABELLED: Final = {
     "3(2): 10-19": _VOLUME_AND_ISSUE,
+    "v3 n2 p10-19": rf"\bv(?P<volume>\d{{1,4}}) n{_ISSUE}(?: p{_PAGES})?",
     "3(Sep):10-19": rf"{_VOLUME}\([A-Z][a-z]{{2}}\):{_PAGES}",
     "2019;3(Web issue):10-9": rf"(?<=;){_VOLUME}(?:\((?P<issue>[^()]{{1,20}})\))?:{_PAGES}",
     "2019, 3, 2, 10-19": rf"{YEAR}, {_VOLUME}, (?P<issue>\d{{1,3}}), {_PAGES}",
@@ -57,16 +58,19 @@ _UNLABELLED: Final = {
     "3 Tide L. Rev. 10": rf"{_VOLUME} (?P<name>[A-Z][\w.&'’]* [A-Za-z.&'’ ]{{1,70}}) {_PAGES}(?= \({YEAR}\)|\.?$)",
     "2019(2): 10-19": rf"{YEAR}[,，]? ?[(（](?P<issue>\d{{1,2}})[)）](?:[:：] ?{_PAGES})?",
     "Tides, (2), 10-19": rf"(?<=, )\({_ISSUE}\), {_PAGES}",
+    "Tides 2019:2": rf"(?<=[^\W\d] ){YEAR}:(?P<issue>\d)(?![\w:.–-])",
     "2 | 2019": rf"(?:^|(?<=\], ))(?P<issue>\d{{1,3}}(?:-\d{{1,3}})?) \| {YEAR}\b",
     "Tides 3 • 2019": rf"(?<=[^\W\d][\w.,] )(?P<volume>\d{{1,3}})(?: [•·|] |, | \(){YEAR}\b",
 }
-_MAY_BE_UNLABELLED: Final = re.compile(r"\d ?[(（:：,•·|] ?[A-Za-z. ]{0,10}\d|;\d|\d\)|\d [A-Z].*[a-zA-Z]\.? \d")
+_MAY_BE_UNLABELLED: Final = re.compile(r"\d ?[(（:：,•·|] ?[A-Za-z. ]{0,10}\d|;\d|\d\)|\d [A-Z].*[a-zA-Z]\.? \d|\d n\d")
 _ADDRESS_OR_DOI: Final = r"https?://\S+|\b10\.\d{4,9}/\S+"
-_CLOCK: Final = r"\b[0-2]?\d:[0-5]\d(?::\d\d| ?[AaPp]\.?[Mm]\b| [A-Z]{2,4}T\b| UTC| GMT)"
+_TIME: Final = r"\b[0-2]?\d:[0-5]\d"
+_CLOCK: Final = rf"{_TIME}(?::\d\d| ?[AaPp]\.?[Mm]\b| \(?(?:[A-Z]{{2,4}}T\b|UTC|GMT)|{_DASH}{_TIME})"
 _OTHER_NUMBERS: Final = re.compile(rf"{_ADDRESS_OR_DOI}|{_CLOCK}|ISSN\W{{0,3}}\d{{4}}-\d{{3}}[\dX]")
 _WORD: Final = re.compile(r"[^\W\d]+|№")
 _RANGE_APART: Final = rf"(?:(?<=[,;:.)|•(])|^) ?{_RANGE}(?= ?[,;.(|•)]|\s*$)"  # between punctuation marks
 _VOLUME_BEFORE_LABEL: Final = rf"(?<=[^\W\d][\w.] )(?!{YEAR}){_VOLUME}, $"  # "Tides 3, no. 2"
+_PART_OF_VOLUME: Final = r"(?<=\d),? (?:[Pp]art|[Pp]t\.?) (?P<issue>\d\d?)\b"
 _ISSUE_OF_YEAR: Final = rf"\b{YEAR}/(?P<issue>\d\d?(?:-\d)?) \(?$"
 _DATES: Final = DateReader(None, None)
 
@@ -139,7 +143,9 @@ def _read_labelled(line: str) -> Locator:
 
 
 def _add_unlabelled_issue(line: str, locator: Locator) -> None:
-    """As in "Vol.38(2):1-29" and "2019/2 (Vol. 38)"."""
+    """As in "Vol.38(2):1-29", "Vol. 38, Part 2" and "2019/2 (Vol. 38)"."""
+    if found := _pattern(_PART_OF_VOLUME).search(line, locator.start):
+        locator.add(found, locator.start)
     if found := _pattern(_ISSUE_OF_YEAR).search(line, 0, locator.start):
         locator.add(found, found.start())
     found = _pattern(_VOLUME_AND_ISSUE).search(line.replace(".", " "))
@@ -153,7 +159,9 @@ def _add_unlabelled(line: str, locator: Locator) -> None:
             continue
         start = found.start("volume") if "volume" in found.re.groupindex else found.start()
         is_taken = locator.start <= start < locator.end
-        if not (is_taken or _is_in_a_date(line, start) or _numbers_another_thing(line, start)):
+        if not (
+            is_taken or _is_in_a_date(line, start) or _is_a_time(line, start) or _numbers_another_thing(line, start)
+        ):
             locator.add(found, start)
             if re.fullmatch(YEAR, locator.parts.get("volume", "")) and not locator.name:  # "2019(4)": no volumes
                 del locator.parts["volume"]
@@ -172,6 +180,13 @@ def _is_in_a_date(line: str, position: int) -> bool:
     """A year alone does not count."""
     dates = _DATES.find(line) if MAY_HOLD_DATE(line) else ()
     return any(date.start <= position < date.end and date.value.count("-") == 2 for date in dates)
+
+
+def _is_a_time(line: str, position: int) -> bool:
+    """ "10:45" is one after a day, and a volume's page after a year alone."""
+    return bool(_pattern(rf"{_TIME}(?![\d–-])").match(line, position)) and any(
+        date.value.count("-") == 2 for date in _DATES.find(line[:position])
+    )
 
 
 def _numbers_another_thing(line: str, position: int) -> bool:
@@ -197,7 +212,8 @@ def _is_a_count(found: re.Match[str], line: str) -> bool:
         return False
     before = line[: found.start()].lower().rstrip()
     opens_with_count = before.rpartition(":")[2].strip().isdecimal()
-    return opens_with_count or before.endswith(table("citation")["count"])
+    is_counted = line[found.end() :].lower().strip(" .") in words("citation", "pages")  # "Pages: 58 pages"
+    return opens_with_count or is_counted or before.endswith(table("citation")["count"])
 
 
 @cache

@@ -28,6 +28,7 @@ _LONGEST: Final = 30  # characters
 _MOST_MENTIONS: Final = 40
 _MOST_IN_AN_ISSUE: Final = 2  # digits of an article's number
 _BARE_RANGE: Final = re.compile(r"\d{1,5} ?[-–] ?\d{1,5}")
+_OF_A_YEAR: Final = re.compile(rf"(\d\d?)/{YEAR}")
 _OPENS_WITH_NUMBER: Final = re.compile(rf"(?!{YEAR})\d")
 
 
@@ -164,6 +165,8 @@ def _number(value: str | None, part: str) -> str | None:
         return None
     if not value.isdigit() and (locator := read_locator(value[:200])) and locator.labelled:
         return locator.parts.get(part)
+    if part == "issue" and (numbered := _OF_A_YEAR.fullmatch(value)):
+        return numbered[1]
     return value if len(value) < _LONGEST else None
 
 

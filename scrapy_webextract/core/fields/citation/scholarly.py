@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from scrapy_webextract.core.fields.citation.locator import read_locator
+from scrapy_webextract.core.fields.citation.locator import PARTS, read_locator
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.surroundings import Line, Surroundings
 from scrapy_webextract.core.text.identifiers import find_doi
@@ -26,4 +26,5 @@ def _cites_the_page(line: Line, around: Surroundings) -> bool:
     if line.kind != "self-citation" and around.distance(line.block) > _HEAD:
         return False
     locator = read_locator(line.text)
-    return bool(find_doi(line.text)) or (locator is not None and "volume" in locator.labelled)
+    is_located = locator is not None and ("volume" in locator.labelled or len(locator.parts) == len(PARTS))
+    return is_located or bool(find_doi(line.text))

@@ -119,7 +119,7 @@ def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:
 
 def _tagged_month(first: str, ranked: list[Candidate[Mention]]) -> str:
     """The tags may say in which of its months an issue such as "January-June" came out."""
-    tagged = [one.value.value for one in ranked if one.value.kind == "citation" and one.probability > _LIKELY]
+    tagged = [one.value.value for one in ranked if one.value.kind == "citation" and one.probability > _CREDIBLE]
     return next((value for value in tagged if value[:4] == first[:4] and value > first), first)
 
 
