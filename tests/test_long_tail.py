@@ -224,6 +224,11 @@ def test_a_ukrainian_title_chooses_the_ukrainian_abstract():
     assert paper(title="<h2>Насіннєві банки прибережних дюн</h2>", abstract=abstract).abstract == ukrainian
 
 
+def test_a_title_that_stands_only_in_the_record_s_citation():
+    cited = f"<h1>Quill, Ada; Lin, Mei (2021): {TITLE}. Dune Data, https://doi.org/10.5555/dune.4581</h1>"
+    assert extract(f"<html><body>{MENU}{cited}<div>Abstract:</div><div>{ABSTRACT}</div>{FOOT}").title == TITLE
+
+
 def entries(form):
     titles = [
         TITLE,

@@ -29,6 +29,7 @@ _NUMBER: Final = re.compile(
     r"|[A-Z]{1,2}-?\d{2,4} (?=[A-Z])|[A-Z]\w{2,9}(?: for)?: "
 )
 _LAST_DASH: Final = re.compile(r"(?: [-–—|]|,? [Bb]y) [^–—|]{5,60}$")  # before the author's name
+_AFTER_YEAR: Final = re.compile(r"\((?:19|20)\d\d\)[:.,]? ([^.]{15,300}?)(?:\. |\.?$|(?<=\?) )")
 _SIGNED: Final = re.compile(r"(?: [-–—|/](?: (?:[A-Z][a-z]+ )?by)?|,? [Bb]y) $")
 _QUOTED: Final = re.compile('["“]([^"“”]+)["”]')
 _TITLE_LABEL: Final = PAIR_LABELS["title"]
@@ -94,6 +95,8 @@ def forms_of(reading: Reading, position: int) -> list[Form]:
     if labelling.may_be_paper and seen.has_date and seen.length > _SUBTITLE // 2:  # it may stand only in its citation
         styled = [plain(part) for part, node in seen.block.runs if node.within & ~seen.block.within & (BOLD | ITALIC)]
         forms += [(max(styled, key=len).rstrip("."), "in citation")] if styled else []
+    if labelling.may_be_paper and seen.has_date and seen.commas and (cited := _AFTER_YEAR.search(text)):
+        forms.append((cited[1], "after year"))
     return forms
 
 

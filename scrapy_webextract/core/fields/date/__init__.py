@@ -29,7 +29,9 @@ def read_date(reading: Reading, article: Article) -> None:
     if best is None:
         return
     value = _in_own_day(best, ranked)
-    if ranked[0].features.get("is range") and len(value) == len("2019-05"):
+    if len(value) == len("2019-05") and any(
+        one.value.value == value and one.features.get("is range") for one in ranked
+    ):
         value = _tagged_month(value, ranked)
     article.date = _finest(
         _unpadded(value, ranked) if reading.is_paper and "date" not in reading.taught else value, ranked
