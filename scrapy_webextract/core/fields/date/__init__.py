@@ -29,10 +29,6 @@ def read_date(reading: Reading, article: Article) -> None:
     if best is None:
         return
     value = _in_own_day(best, ranked)
-    if len(value) == len("2019-05") and any(
-        one.value.value == value and one.features.get("is range") for one in ranked
-    ):
-        value = _tagged_month(value, ranked)
     article.date = _finest(
         _unpadded(value, ranked) if reading.is_paper and "date" not in reading.taught else value, ranked
     )
@@ -50,6 +46,7 @@ def read_date(reading: Reading, article: Article) -> None:
             is_digitised = bool(online) and article.date == online and int(other[:4]) + 1 < int(article.date[:4])
             if is_earlier and likeliest.probability > (_CREDIBLE if is_digitised else least):
                 article.date = other
+    article.date = _tagged_month(article.date, ranked)
 
 
 def dates(reading: Reading) -> list[Candidate[Mention]]:
@@ -121,6 +118,10 @@ def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:
 
 def _tagged_month(first: str, ranked: list[Candidate[Mention]]) -> str:
     """The tags may say in which of its months an issue such as "January-June" came out."""
+    if len(first) != len("2019-05") or not any(
+        one.value.value == first and one.features.get("is range") for one in ranked
+    ):
+        return first
     tagged = [one.value.value for one in ranked if one.value.kind == "citation" and one.probability > _CREDIBLE]
     return next((value for value in tagged if value[:4] == first[:4] and value > first), first)
 
