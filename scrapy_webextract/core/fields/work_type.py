@@ -39,7 +39,7 @@ _WEIGHTS: Final = {
     "close": 1.5,
     "numbered": 1.5,
     "issn": 1.5,
-    "usual": 1.2,  # for a journal's article
+    "usual": 1.45,  # for a journal's article
     "imprint": 1.0,  # a publisher, and nothing that the work is a part of
 }
 _FIRM: Final = 4.0  # the weight of a vote that no stray word casts

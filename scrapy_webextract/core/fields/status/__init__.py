@@ -10,10 +10,10 @@ from scrapy_webextract.core.fields.status.obstacles import obstacle
 from scrapy_webextract.core.fields.status.whole_page import page_candidates
 
 # The probability that the model must give it:
-_LEAST: Final = 0.35
+_LEAST: Final = 0.4
 _LEAST_IF_WHOLE: Final = 0.05  # for a paper with authors and an abstract
 _LEAST_IF_RECORDED: Final = 0.2  # for one whose title, authors and date are beyond doubt
-_LEAST_IF_UNSIGNED: Final = 0.8  # on a journal's site, where nearly every article has one or the other
+_LEAST_IF_UNSIGNED: Final = 0.85  # on a journal's site, where nearly every article has one or the other
 _LEAST_IF_NUMBERED: Final = 0.9  # for a page that is titled like an issue, a table or a figure
 _ENTRIES: Final = 3
 _CERTAIN: Final = 0.9
