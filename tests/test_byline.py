@@ -158,6 +158,13 @@ ko | 김민수ㆍ이서연 | 김민수; 이서연
 ru | А. П. Зуева; под ред. П. С. Ильина | А. П. Зуева
 es | Ana Ruiz; prólogo de Juan Soto | Ana Ruiz
 fr | Anne Roy ; préface de Yves Le Goff | Anne Roy
+en | Ana maria Ruiz, Budi santoso, Mei Lin | Ana maria Ruiz; Budi santoso; Mei Lin
+en | Ada Quill, LMFT and Tom Reed, CXQ | Ada Quill; Tom Reed
+en | Dewi Lestari, S.Kep., Ns., M.Kep, Budi Santoso | Dewi Lestari; Budi Santoso
+th | โดยสมชาย ใจดี | สมชาย ใจดี
+en | Ada Quill&nbsp;&nbsp; Tom Reed&emsp;Mei Lin&emsp; | Ada Quill; Tom Reed; Mei Lin
+en | Ada&nbsp;&nbsp;Quill, Tom&nbsp;&nbsp;Reed | Ada Quill; Tom Reed
+en | Ada <b>Quill</b>, <a href=/2>Tom <b>Reed</b></a><sup>1</sup>, Mei <i>Lin</i> | Ada Quill; Tom Reed; Mei Lin
 ar | تأليف: سلمى الخطيب، مترجم: محمد حسن | سلمى الخطيب
 """
 
@@ -245,6 +252,11 @@ def test_two_halves_around_a_comma_are_read_as_one_name_too():
     text = "Arce Mamani, Yeni Luz; Ada Quill, Tom Reed, Mei Lin"
     found = with_joined(split_names(text, DateReader("en", None), "en"), text)
     assert [name.text for name in found if name.is_joined] == ["Yeni Luz Arce Mamani"]
+
+
+def test_full_names_before_an_and_are_not_read_as_one():
+    text = "Ada Quill, Tom Reed and Mei Lin"
+    assert not any(name.is_joined for name in with_joined(split_names(text, DateReader("en", None), "en"), text))
 
 
 def test_an_initial_stands_for_its_word_but_no_other():

@@ -43,6 +43,7 @@ def values(text, language="en", region=None):
         ("2019 May 3;12(4):33-40", "en", ["2019-05-03"]),
         ("2019 May;12(4):33-40", "en", ["2019-05"]),
         ("6-2025", "en", ["2025-06"]),
+        ("Published: 03-May-21, lot 12-Box-44", "en", ["2021-05-03"]),
         ("Port Ellen: Quay Press, 1997.Description: 12 p.", "en", ["1997"]),
         ("report-1997.pdf and 1997.b3", "en", []),
         ("발행연도 2022.12 수록면 731", "ko", ["2022-12"]),

@@ -44,6 +44,7 @@ def test_styles_of_citation(line):
     [
         ("Artigo • Marés 49 • 2022", ("49", None, None)),
         ("Tides, 49, e1204.", ("49", None, "e1204")),
+        ("Tide Res. 12, 045301 – Published 4 May 2021", ("12", None, "045301")),
         ("Marés, (7), 12-30.", (None, "7", "12-30")),
         ("Notes 138 Tide L. Rev. 2071", ("138", None, "2071")),
         ("100 Tideland Law Journal 1673", ("100", None, "1673")),

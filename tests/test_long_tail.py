@@ -144,6 +144,9 @@ def paper(
         f"<h2>[P3-07] {TITLE}</h2>",
         f"<h2>{TITLE} = Los bancos de semillas de las dunas y su uso en la restauración</h2>",
         f"<div class=x7>{TITLE}</div>",
+        f"<h2>{TITLE} [electronic resource]</h2>",
+        f"<h2>{TITLE} <a href=#top>#</a></h2>",
+        f"<h2>{TITLE} <i class=material-icons>lock_open</i></h2>",
         f"<h2>212/1480 - {TITLE}</h2>",
         f"<h2>{TITLE} | Ada Quill, Tomas Verhoef & Mei Lin</h2>",
     ],
@@ -162,6 +165,12 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
         ("<dl><dt>Authors<dd><pre>ADA QUILL\nMEI LIN</pre></dl>", ["ADA QUILL", "MEI LIN"]),
         ("<p>Ada Quill is Vice-Principal of Quay College</p>", ["Ada Quill"]),
         ("<table><tr><td>Author<td>: Ada Quill</table>", ["Ada Quill"]),
+        ("<pre>Ada Quill    Tomas Verhoef    Mei Lin</pre>", AUTHORS),
+        ("<p>Corresponding author: Mei Lin</p><p>Authors: Ada Quill, Tomas Verhoef, Mei Lin</p>", AUTHORS),
+        ("<p>Lead author: Ada Quill</p><p>Contributing authors: Tomas Verhoef, Mei Lin</p>", AUTHORS),
+        ("<p>Posted by Tom Reed on 3 May 2021</p><p>Authors: Ada Quill, Tomas Verhoef, Mei Lin</p>", AUTHORS),
+        ("<div><b>Ada Quill</b><br>Author</div><div><b>Tom Reed</b><br>Supervisor</div>", ["Ada Quill"]),
+        ("<p>Quill, Ada [aut]; Reed, Tom [ths]</p>", ["Ada Quill"]),
         ("<dl><dt>Autor<dd><a href=/a>Condori Huanca, Luz Delia</a></dl>", ["Luz Delia Condori Huanca"]),
         (
             "<p>Ada Quill<sup>1</sup> and Mei Lin<sup>2</sup>, <sup>1</sup>Quay University, Port Ellen, UK</p>",
@@ -204,6 +213,9 @@ SPANISH = "Resumen: Los bancos de semillas de las dunas son una fuente para la r
         f"<span>{ABSTRACT[:120]}... <a href=#>more</a></span><span class=rest>{ABSTRACT}</span>",
         f"<span>{ABSTRACT}</span><span class=dots>…</span>",
         f"{ABSTRACT} {SPANISH}",
+        f"&lt;jats:p&gt;{ABSTRACT}&lt;/jats:p&gt;",
+        f"{ABSTRACT} DOI: https://doi.org/10.5555/dune.4 Dune Notes Vol. 3(2) 2021 pp. 1-9",
+        ABSTRACT.replace(". ", ".… <a href=#>Read more</a><span hidden>", 1) + "</span>",
     ],
 )
 def test_an_abstract_is_read_without_its_teaser_and_its_translation(abstract):

@@ -29,11 +29,31 @@ MEETING_MENU = '<nav><a href="/k">Keynotes</a> <a href="/a">Accepted Papers</a> 
         ({"line": "<p>ISBN 978-0-00-000000-2</p>" + rows(Type="Doctoral thesis")}, "thesis"),
         ({"abstract": ABSTRACT.replace("We followed", "This dissertation followed")}, "thesis"),
         ({"above": "<p>Working Paper No. 317</p>"}, "report"),
+        ({"line": "Tech. Rep. 317, Quay University"}, "report"),
+        ({"line": "Research output: Chapter in Book/Report/Conference proceeding › Chapter"}, "chapter"),
         ({"head": json_ld(**{"@type": "Dataset", "name": TITLE})}, "dataset"),
     ],
 )
 def test_the_kind_of_work(parts, kind):
     assert cited(**parts).type == kind
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "whole"),
+    [
+        ("Published in <i>Estuarine Research</i>, 2021", "journal-article", "Estuarine Research"),
+        ("Erschienen in Küste und Meer, 2021", "journal-article", "Küste und Meer"),
+        ("In Advances in Tidal Systems (AITS), 2021", "conference-paper", "Advances in Tidal Systems (AITS)"),
+        ("Accepted at ICTF 2021", "conference-paper", "ICTF 2021"),
+        ("In: T. Reed (ed.), Coasts in Change, 2021, pp. 45-67", "chapter", "Coasts in Change"),
+        ("Volume: Third Workshop on Mud<br>Year: 2021", "conference-paper", "Third Workshop on Mud"),
+        ("Published in May 2021", "journal-article", None),
+        ("Under review, 2021", "preprint", None),
+    ],
+)  # fmt: skip
+def test_a_line_that_introduces_the_whole(line, kind, whole):
+    article = cited(line)
+    assert (article.type, article.journal, article.date[:4]) == (kind, whole, "2021")
 
 
 @pytest.mark.parametrize("kind", ["Thesis", "Report", "Dataset", "Book", "Preprint"])

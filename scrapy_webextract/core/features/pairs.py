@@ -110,8 +110,8 @@ class Pairs:
         return values
 
 
-def is_label(text: str) -> bool:
-    return squeezed(text) in _labels_by_text()
+def labels_of(text: str) -> int:
+    return _labels_by_text().get(squeezed(text), 0)
 
 
 def _end_of_label(block: Block) -> int:

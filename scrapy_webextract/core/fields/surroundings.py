@@ -15,12 +15,15 @@ from scrapy_webextract.core.page import Block, Node
 from scrapy_webextract.core.page.blocks import shown
 from scrapy_webextract.core.page.model import ASIDE, FOOTER, HEADER, HEADING, HIDDEN, LINK, NAV
 from scrapy_webextract.core.text import plain, tokens
+from scrapy_webextract.core.text.scripts import LazyPattern
 from scrapy_webextract.core.text.words import CUES, any_of, words
 
 LONGEST_LINE: Final = 700  # of a citation; longer blocks are prose
 CITING_KINDS: Final = ("self-citation", "cite", "claimed")  # of lines that cite the paper
 DIGIT: Final = re.compile(r"\d")
 _NEAR_LINE: Final = 300
+_TELLING_INTRODUCTION: Final = 10  # characters
+_INTRODUCED_WITHIN: Final = 6  # blocks from the title and the byline
 _BEFORE: Final = 30  # blocks around the title and the byline in which a page states its citation
 _AFTER: Final = 60
 _TITLE_END: Final = 30  # characters by which a title is known in a line
@@ -45,6 +48,12 @@ def class_pattern(key: str) -> re.Pattern[str]:
     return re.compile(any_of("citation", key).replace(r"\-", "[-_]{1,2}"))
 
 
+# Up to a name: "Published in the".
+INTRODUCTION: Final = (
+    rf"(?i:(?:(?P<meeting>{any_of('citation', 'presented_at')})|{any_of('citation', 'published_in')}):? (?:the )?)"
+    r"(?=[A-ZÀ-ÞА-Я\d«\"“])"
+)
+_INTRODUCTION: Final = LazyPattern(INTRODUCTION)
 _FOREIGN_CLASS: Final = class_pattern("foreign_classes")
 
 
@@ -89,7 +98,8 @@ class Surroundings:
             claimed = [value for values in self.evidence.metadata.claims("source").values() for value in values]
             lines += [Line(value[:LONGEST_LINE], "claimed") for value in claimed[:_MOST_PAIRS]]
             near = [block for block in self.near() if block not in taken and not self._is_plainly_foreign(block)]
-            lines += [Line(parted(block), "near", block) for block in near]
+            nearby = [Line(parted(block), self._kind_of_near(block), block) for block in near]
+            lines += sorted(nearby, key=lambda line: line.kind == "near")
             lines.append(Line(self.page.title[:_NEAR_LINE].replace(self.title, " | "), "title tag"))
             numbers = _IN_ADDRESS.findall((self.page.url or "")[:300])
             lines.append(Line(" ".join([f"{label} {number}" for label, number in numbers]), "address"))
@@ -175,6 +185,19 @@ class Surroundings:
                 if len(pair.value) < LONGEST_LINE and (pair.block.cells or pair.block not in taken):
                     lines.append(Line(_parted_value(pair), name, pair.block))
         return lines
+
+    def _kind_of_near(self, block: Block) -> str:
+        """ "Published in" is a label without its colon too, unless a date or a sentence follows."""
+        found = _INTRODUCTION().match(block.text) if self.distance(block) <= _INTRODUCED_WITHIN else None
+        if not found or not self.is_own(block):
+            return "near"
+        date = next(iter(self.evidence.dates.find(block.text)), None)
+        if date is None and found.end() < _TELLING_INTRODUCTION:
+            return "near"  # "In This Issue"
+        is_date = (
+            date is not None and date.start == found.end() and not block.text[date.end :].strip(" .")[:1].isupper()
+        )
+        return "near" if is_date else "meeting" if found["meeting"] else "journal"
 
     def _is_plainly_foreign(self, block: Block) -> bool:
         """A teaser, the source under a story, or a line such as "Correction: ..."."""

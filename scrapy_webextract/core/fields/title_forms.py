@@ -22,11 +22,11 @@ _SPACED_SEPARATOR: Final = r"\s+(?:[-–—|·•»«:/~>]|::|--)\s+|\s?[|｜_]\
 _SEPARATOR: Final = re.compile(_SPACED_SEPARATOR)
 _HAN_SEPARATOR: Final = LazyPattern(rf"{_SPACED_SEPARATOR}|(?<=[{HAN_RANGE}])\s?[-—－]+\s?")
 _MARKS: Final = "*†‡§¶☆★⁎∗¤ "
-_LAST_REMARK: Final = re.compile(r" (?:\[[^\[\]]{3,120}\]|\((?:19|20)\d\d\))$")
+_LAST_REMARK: Final = re.compile(r" (?:\[[^\[\]]{3,120}\]|\((?:(?:19|20)\d\d|pp?\. ?[\d–-]+)\))$")
 # A paper's number or kind: "[P3-07]", "TU4.2:", "12.", "P-42" or "Poster:"
 _NUMBER: Final = re.compile(
     r"[\[(【][A-Z\d][\w.-]{1,14}[\])】] ?|(?:[A-Z]{0,6}|N[°ºo]\.?)[ -]?\d[\w./-]{0,10}(?:[:.)]| [-–—|/]) "
-    r"|[A-Z]{1,2}-?\d{2,4} (?=[A-Z])|[A-Z]\w{2,9}(?: for)?: "
+    r"|[A-Z]{1,2}-?\d{2,4} (?=[A-Z])|[A-Z]\w{2,9}(?: for| #?\d{1,5})?: "
 )
 _LAST_DASH: Final = re.compile(r"(?: [-–—|]|,? [Bb]y) [^–—|]{5,60}$")  # before the author's name
 _AFTER_YEAR: Final = re.compile(r"\((?:19|20)\d\d\)[:.,]? ([^.]{15,300}?)(?:\. |\.?$|(?<=\?) )")
@@ -43,7 +43,7 @@ def title_text(block: Block) -> str:
     runs = [run for run in block.runs if not (run[1].within & SUP and _is_mark(run[0], run[1].within & ~block.within))]
     while runs and (runs[-1][0].isspace() or (runs[-1][1].within & SUP and _follows_word(runs))):
         runs.pop()
-    return plain("".join([text for text, _ in shown(runs)])).rstrip(_MARKS) or block.text
+    return plain("".join([text for text, _ in shown(runs)])).removesuffix(" #").rstrip(_MARKS) or block.text
 
 
 def split_at_separators(text: str) -> list[str]:
@@ -101,6 +101,9 @@ def forms_of(reading: Reading, position: int) -> list[Form]:
 
 
 def _by_punctuation(text: str) -> list[Form]:
+    medium = text.rstrip(" /.").rpartition(" [")[2]
+    if medium.endswith("]") and medium[:-1].lower() in words("metadata", "media"):
+        text = text.rpartition(" [")[0]
     forms = [(text, "whole")]
     if number := _NUMBER.match(text):
         forms.append((text[number.end() :].removesuffix(" /"), "after number"))

@@ -50,6 +50,7 @@ _CLASS_KINDS: Final = {
 }
 _MATHJAX: Final = re.compile(r"(?<!\S)MathJax(?:_\w+)?(?!\S)")
 _FOR_SCREEN_READERS: Final = ("sronly", "visuallyhidden", "screenreader", "assistive", "offscreen")
+_ICON_FONTS: Final = ("materialicons", "materialsymbols")  # which draw a word such as "lock_open" as a picture
 
 
 def kind_of_class(names: str) -> str:
@@ -61,7 +62,7 @@ def kind_of_class(names: str) -> str:
     for name in names.split():
         if name in _CLASS_KINDS:
             return _CLASS_KINDS[name]
-    for name in _FOR_SCREEN_READERS:
+    for name in _FOR_SCREEN_READERS + _ICON_FONTS:
         if name in names:
             return "unseen"
     return ""

@@ -85,7 +85,10 @@ def _end_of_both(text: str, one: Part, other: Part) -> int:
     if (gap == " " and first.endswith(")")) or _NUMBER_IN_NAME.fullmatch(text, one.end, other.start):
         return other.end if is_group(second) else 0
     if gap in (EDGE + " ", " " + EDGE):  # markup around a part of one name
-        are_two_words = len(text) < _SHORT and len(text.split()) == 2 and not has_cjk(text)
+        before, after = text[max(one.start - 4, 0) : one.start], text[other.end : other.end + 4]
+        before, after = before.rstrip(EDGE + " ")[-1:], after.lstrip(EDGE + " ")[:1]
+        is_item = before in ",;" and after in ",;^" and " " not in first + second and first.istitle()
+        are_two_words = (is_item or (len(text) < _SHORT and len(text.split()) == 2)) and not has_cjk(first + second)
         has_initials = _is_initials(first.split()) or (_is_initials(second.split()) and " " not in first)
         return other.end if are_two_words or (has_initials and "." in first + second) else 0
     return 0
@@ -147,12 +150,15 @@ class _Chain:
         is_shouted_particle = self._families[first] and family[-1].isupper() and len(given) == 1  # "DE LUCA, Gino"
         if is_initials(family[0]) and not (is_shouted_particle and family[0].lower() in PARTICLES):
             return False
-        if is_group(self._written[first]) or is_group(self._written[second]):
+        if is_honorific(self._written[first]) or is_group(self._written[first]) or is_group(self._written[second]):
             return False
         if has_cjk(family[0]):
             return self._is_inverted_cjk(family, given)
         if _is_initials(given) or (len(given) == 1 and len(given[0]) == 2 and given[0].isupper()):
-            is_title = is_degree(self._written[second]) and (self._language == "id" or not self._families[first])
+            is_letters = self._written[second].isalpha() and len(given[0]) > 2 and is_plain(self._written[first])
+            is_title = (is_degree(self._written[second]) or is_letters) and (
+                self._language == "id" or not self._families[first]
+            )
             return not is_initials(family[-1]) and (not is_title or (self._has_initials and self._language != "id"))
         is_linked_apart = self._text[self._parts[first].end : self._parts[second].start].count(EDGE) > 1
         return not (is_linked_apart or is_degree(self._written[second])) and self._is_inverted_in_full(first, given)

@@ -113,6 +113,8 @@ class _Piece:
             start += len(word.text)
 
     def parts(self) -> list[Part]:
+        if self._is_typed_small():
+            return [self._part(0, len(self._words))]
         parts: list[Part] = []
         position = done = 0
         while position < len(self._words):
@@ -270,8 +272,6 @@ class _Piece:
 
     def _end_of_user_name(self, position: int) -> int:
         """A name in lower case fills its piece, or follows "by"."""
-        if position == 0 and self._is_typed_small():
-            return len(self._words)
         end = position
         while end < len(self._words) and len(self._words[end].low) > 2 and not self._words[end].is_stop:
             if not self._words[end].text.islower() or self._words[end].is_conjunction or end - position > 2:
@@ -285,13 +285,18 @@ class _Piece:
         return end if is_placed and 0 < end - position <= 2 + (self._language == "id") else 0
 
     def _is_typed_small(self) -> bool:
-        """Whether the whole piece may be a full name that its owner typed without capitals."""
-        if not (2 < len(self._words) <= _MOST_WORDS and self._before in ",;" and self._after in ",;^"):
+        """Whether the whole piece may be a full name that its owner typed with too few capitals."""
+        written = self._words
+        if not (1 < len(written) <= _MOST_WORDS and self._before in ",;" and self._after in ",;^"):
             return False
-        return all(
-            word.text.islower() and (word.is_particle or not (word.cues or word.is_stop or is_frequent(word.low)))
-            for word in self._words
-        )
+        small = [word for word in written if word.text.islower()]
+        if any(not word.is_particle and (word.cues or word.is_stop or is_frequent(word.low)) for word in small):
+            return False
+        if len(small) == len(written):
+            return len(written) > 2
+        # "Ana maria Ruiz, Budi santoso": in a list, and the words with capitals make no name by themselves.
+        is_cut = len(written) < 4 and written[0].is_plain and small == written[1:2] and len(small[0].text) > 2
+        return is_cut and bool(self._before or self._after) and not small[0].is_listed
 
     def _is_name(self, first: int, end: int) -> bool:
         proper = [word for word in self._words[first:end] if not (word.is_honorific or word.is_particle)]

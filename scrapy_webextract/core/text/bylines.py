@@ -97,12 +97,22 @@ def with_joined(names: list[Name], text: str) -> list[Name]:
         result.append(given)
         beside = [names[n : n + 2] for n in (number - 2, number) if 0 <= n < len(names) - 1]
         is_in_chain = any(_is_comma_between(text, one, other) for one, other in beside)
+        is_in_chain = is_in_chain or _ends_with_full_name(text, names[number : number + 3])
         if _is_comma_between(text, family, given) and not (is_in_chain or _is_whole_name(family.text)):
             written = f"{given.text} {family.text}"
             is_other = has_cjk(written) or is_group(written) or given.text.lower() in words("names", "contributions")
             if written.count(" ") < _MOST_JOINED_WORDS and not is_other:
                 result.append(replace(family, text=written, end=given.end, trailer=given.trailer, is_joined=True))
     return result
+
+
+def _ends_with_full_name(text: str, names: list[Name]) -> bool:
+    """As in "… Tom Reed and Mei Lin", where no name is turned round."""
+    if len(names) < 2 or text[names[0].end : names[1].start] not in (" and ", " & ") or " " not in names[1].text:
+        return False
+    return is_plain(text[names[1].start : names[1].end]) and not (
+        names[2:] and _is_comma_between(text, names[1], names[2])
+    )
 
 
 def _is_whole_name(name: str) -> bool:
@@ -120,6 +130,7 @@ def _masked(text: str, dates: DateReader) -> str:
         text = text.replace("\xa0", " ").replace("\u3000", " ")
         text = text.replace("丨", "|").replace("ㆍ", ",")  # letters that serve as marks
         text = text.replace("และ", EDGE * 3)  # the Thai "and"
+        text = EDGE * 3 + text[3:] if text.startswith("โดย") else text  # and "by"
     if "@" in text or "/" in text:
         text = _ADDRESS().sub(lambda found: EDGE * len(found[0]), text)
     if _MAY_HOLD_SLOT.search(text) or "null" in text or "undefined" in text:

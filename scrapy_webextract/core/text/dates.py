@@ -23,7 +23,7 @@ _OF: Final = r"(?:de |of |d['’])?"
 _TO: Final = r"(?: ?[-–—/&]{1,2} ?| (?:to|and|bis|und|au|et|al?|y|e) )"
 # Opening with a digit lets the search skip all else.
 _ANCHOR: Final = re.compile(
-    r"[0-9](?<![0-9]{2})(?:(?:(?<=1)[6-9]|(?<=2)0)[0-9]{2}(?![0-9])|[0-9]?([./-])[0-9]{1,2}\1[0-9]{2}(?![0-9./-]))"
+    r"[0-9](?<![0-9]{2})(?:(?:(?<=1)[6-9]|(?<=2)0)[0-9]{2}(?![0-9])|[0-9]?([./-])(?:[0-9]{1,2}|[A-Z][a-z]{2})\1[0-9]{2}(?![0-9./-]))"
 )
 _NUMBERS_AFTER: Final = LazyPattern(
     r"\s?([-/.年년])\s?(\d\d?)(?!\d)(?:\s?([-/.月월])(?:\s?(\d\d?)(?:(?!\d)|(?=\d\d:|\d{4}-)))?)?"
@@ -99,9 +99,11 @@ class DateReader:
     def _around(self, anchor: re.Match[str], text: str, floor: int) -> Found | None:
         start, end = anchor.span()
         if mark := anchor[1]:
-            first, second, short_year = [int(number) for number in anchor[0].split(mark)]
-            century = 2000 if short_year <= date.today().year % 100 + 1 else 1900
-            return self._numeric(century + short_year, first, second, mark, start, end)
+            first, second, short_year = anchor[0].split(mark)
+            year = int(short_year) + (2000 if int(short_year) <= date.today().year % 100 + 1 else 1900)
+            if second.isalpha():  # "03-May-21"
+                return _found(iso(year, month, int(first)), start, end) if (month := self._month(second)) else None
+            return self._numeric(year, int(first), int(second), mark, start, end)
         year, left = int(anchor[0]), max(floor, start - _WINDOW)
         after = _NUMBERS_AFTER().match(text, end)
         if after and after[4] and (value := iso(year, int(after[2]), int(after[4]))):

@@ -35,7 +35,7 @@ _LONGEST_NAME: Final = 120
 def is_plain(name: str) -> bool:
     """Like "Jane B. Doe", with no word that a list knows. Most names are, and need no closer look."""
     is_shaped = _GIVEN_THEN_FAMILY.fullmatch(name) is not None and not name.endswith(_PATRONYMIC)
-    return is_shaped and listed_words().isdisjoint(tokens(name))
+    return is_shaped and listed_words().isdisjoint(tokens(name)) and not is_degree(name)
 
 
 @cache

@@ -10,7 +10,8 @@ from scrapy_webextract.core.features.pairs import PAIR_LABELS
 from scrapy_webextract.core.page.model import HEADING
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.languages import guess_language
-from scrapy_webextract.core.text.words import CUES, Phrases, table
+from scrapy_webextract.core.text.scripts import LazyPattern
+from scrapy_webextract.core.text.words import CUES, Phrases, any_of, table
 
 PART_CUES: Final = CUES["part introduction"]
 ABSTRACT_LABELS: Final = PAIR_LABELS["abstract"] | PAIR_LABELS["description"]
@@ -22,6 +23,9 @@ _COPYRIGHT_TAIL: Final = re.compile(
 _INNER_LABEL: Final = re.compile(r"[.。\n]\s*[\[【]?([^.。\n:：】\]—]{2,24}?)\s?[:：】\]—]")
 _AFTER_LABEL: Final = re.compile(r"\s?[\]】):：.—–-]+\s*|\s+(?=[^a-z])|(?=[A-Z][a-z ]|[^\x00-\u2fff])")
 _CONTROL: Final = re.compile(r"(?<=[.。…!?])\s?[\[(]?([^.。…!?\[(]{2,16}?)[\])]?$")
+_SHOWN_TAG: Final = re.compile(r"</?(?:p|jats:[a-z]+)>")
+# Between the part that is shown and the part that is folded away.
+_FOLD: Final = LazyPattern(rf" ?(?:…|\.\.\.) ?(?i:(?!more|less|expand){any_of('metadata', 'expanders')}) ?(?=\w)")
 _TAIL: Final = 400  # characters at the end in which a copyright line is looked for
 _OPENING: Final = 40  # characters
 _SHORTEST: Final = 15
@@ -43,7 +47,11 @@ def abstract_text(blocks: list[Observation]) -> str:
 
 def trimmed(text: str) -> str:
     """Empty if it is no abstract."""
+    if text.startswith(("<p>", "<jats:")):  # markup that the site escaped by mistake
+        text = _SHOWN_TAG.sub("", text.replace("</p><", "\n\n<").replace("</jats:p><", "\n\n<")).strip()
     text = _without_teaser(text[label_length(text) :])
+    if "…" in text or "..." in text:
+        text = _FOLD().sub(" ", text)
     for label in _INNER_LABEL.finditer(text, 20):
         if _ends_abstract(label, text):
             text = text[: label.start() + 1].rstrip()
@@ -63,9 +71,11 @@ def _without_teaser(text: str) -> str:
 
 
 def _ends_abstract(label: re.Match[str], text: str) -> bool:
-    """Keywords at its end do, and so does a label after which it goes on in another language."""
+    """Keywords or a DOI at its end do, and so does a label after which it goes on in another language."""
     words = tokens(label[1])
     cues, length = CUES.opening(words)
+    if words == ["doi"]:
+        return len(text) - label.start() < _TAIL // 2
     if length < len(words) or not cues & _ENDING_CUES:
         return False
     if cues & CUES.bits["keywords"] and len(text) - label.start() < _TAIL:

@@ -190,6 +190,7 @@ def _gather(claimed: Claims, names: Names) -> Lists:
     for way, selection in _selections(names) if names else []:
         members = tuple([name.features["order"] for name in selection])
         if selection and members not in known:
+            selection = _in_order_of_fullest(selection)
             is_marked = all("after: ^" in name.features for name in selection) and _is_one_setting(selection)
             listed = distinct([(name.value, name.positions[0]) for name in selection], is_marked)
             candidate = Candidate(listed, "page", {}, list(dict.fromkeys([name.positions[0] for name in selection])))
@@ -206,6 +207,14 @@ def _gather(claimed: Claims, names: Names) -> Lists:
         candidate.features[source] = 1
         candidate.value = [max(pair, key=_fullness) for pair in zip(candidate.value, listed, strict=True)]
     return found
+
+
+def _in_order_of_fullest(names: Names) -> Names:
+    """A name that stands alone before the list, as the corresponding author's may, takes its place in the list."""
+    if len(names) < 3 or names[0].positions == names[1].positions or names[1].positions != names[2].positions:
+        return names
+    listed = {name_key(name.value) for name in names[1:] if name.positions == names[1].positions}
+    return [*names[1:], names[0]] if name_key(names[0].value) in listed else names
 
 
 def _selections(names: Names) -> list[tuple[str, Names]]:

@@ -28,11 +28,11 @@ class Byline:
         is_label_and_value = len(block.cells or ()) == 2 and " " in block.text
         for text, node in block.runs:
             written = text.split()
-            text = _SPACE.sub(" ", text.replace("\n", ";") if node.within & PRE else text)
+            text = _spaced(text.replace("\n", ";").replace("  ", "\u2003") if node.within & PRE else text)
             if node.within & (SUP | SUB) or (len(text) < 3 and _is_apart(node)):
                 text, previous, words_since_edge = _MARK, None, 0
             elif node is block.node and is_label_and_value:
-                text, previous, words_since_edge = EDGE + " ", None, 0
+                text, previous, words_since_edge = EDGE * 2 + " ", None, 0
             elif written:
                 if previous and previous is not node:
                     if _is_edge(previous, node, words_since_edge, written):
@@ -49,6 +49,19 @@ class Byline:
 def promises_more_authors(block: Block) -> bool:
     text = "".join(text for text, _ in block.runs)  # a block's own text has no buttons
     return bool(_MORE_AUTHORS.search(text) or UNFINISHED.within(tokens(text)) & UNFINISHED["more_authors"])
+
+
+def _spaced(text: str) -> str:
+    """A wide gap parts full names, as a comma would."""
+    pieces = [text] if text.isascii() else _SPACE.sub(_one_gap, text).split("\n")
+    written = [piece for piece in pieces if piece]
+    are_names = len(written) > 1 and all(" " in piece.strip() and "," not in piece for piece in written)
+    return f"{EDGE} ".join(pieces) if are_names else _SPACE.sub(" ", text)
+
+
+def _one_gap(found: re.Match[str]) -> str:
+    is_wide = found[0].count("\xa0") > 1 or "\u2002" in found[0] or "\u2003" in found[0]
+    return "\n" if is_wide else " "
 
 
 def link_of(node: Node) -> Node | None:

@@ -7,7 +7,7 @@ from typing import Final
 
 from scrapy_webextract.core.features.columns import Features, named_bits
 from scrapy_webextract.core.features.observations import SHORT, Observation
-from scrapy_webextract.core.features.pairs import PAIR_LABELS, is_label
+from scrapy_webextract.core.features.pairs import PAIR_LABELS, labels_of
 from scrapy_webextract.core.features.prelabels import BODY, BYLINE
 from scrapy_webextract.core.fields.authors import chinese
 from scrapy_webextract.core.fields.authors.claims import claimed_lists
@@ -24,11 +24,13 @@ from scrapy_webextract.core.text.words import CUES, words
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
 _CREDITED: Final = CUES["by author"]
+_POSTED_BY: Final = CUES["published by"]
 _ROLE_OF_THE_WORK: Final = re.compile(rf"[{EDGE} ,]{{0,4}}[(\[0-9]")  # after a comma alone, it may be the author's post
 _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
 _SURE_PROSE: Final = 0.8  # in which most names are only spoken of
 _MOST_DOUBTFUL_NAMES: Final = 5  # in a block that is hardly a byline
+_CARDS: Final = 8  # blocks
 _TITLE_OPENING: Final = 24  # characters
 _OF_KIN: Final = ("place", "named", "ordinary", "whole", "chinese", "claimed", "cited", "reads as name")
 
@@ -55,6 +57,7 @@ class _Finder:
         self._claims = Counter([key for names in claimed.values() for key in {name_key(name) for name in names}])
         self._cited = _cited_words(reading) if reading.is_paper and "citation" not in claimed else set()
         self._takes_contributors = reading.is_paper and not is_named  # as some repositories call the authors
+        self._skips_poster = reading.is_paper and is_named  # "Posted by" names the site's account
         self._settings: dict[tuple[int, str, str, int], int] = {}
 
     def read(self, position: int) -> None:
@@ -80,6 +83,8 @@ class _Finder:
             of_block["disowned"], of_block["number"] = _is_disowned(name, inherited, reading), number
             has_another_role = of_block["disowned"] and _ROLE_OF_THE_WORK.match(byline.text, name.end) is not None
             if (has_another_role or _is_under_another_label(name, inherited)) and not takes_disowned:
+                continue
+            if self._skips_poster and name.label & _POSTED_BY == _POSTED_BY and not inherited:
                 continue
             if _may_be_name(name, inherited, name_key(name.text) in self._claims, byline.text, reading):
                 features = self._describe(name, byline, joined, position) | of_block
@@ -141,12 +146,25 @@ def _cited_words(reading: Reading) -> set[str]:
 
 def _inherited_label(reading: Reading, position: int) -> int:
     seen, before = reading.seen[position], reading.seen[position - 1]
+    if reading.is_paper and _role_below(reading, position) & _OTHERS_LABEL:
+        nearby = range(max(position - _CARDS, 0), position + _CARDS)
+        if any(_role_below(reading, other) & _AUTHOR_LABEL for other in nearby):
+            return CUES.bits["editor"]
     if seen.labels & _AUTHOR_LABEL:
         return CUES.bits["author"]
     if seen.labels & _OTHERS_LABEL and seen.pair and (seen.pair.number < 8 or not reading.is_paper):
         return CUES.bits["editor"] if reading.is_paper or len(seen.value) == seen.length else 0
     cues = before.cues & LABELS if position and before.is_label and len(before.words) < 5 else 0
     return cues & ~NOT_AUTHORS if cues and before.opening & CUES.bits["author"] else cues  # as in "Author/Editor"
+
+
+def _role_below(reading: Reading, position: int) -> int:
+    """The label that closes an element of two lines: a name, and its part in the work."""
+    if position + 1 >= len(reading.seen):
+        return 0
+    name, role = reading.seen[position].block, reading.seen[position + 1].block
+    card = next((node for node in role.node.lineage() if node.start <= name.index), None)
+    return labels_of(role.text) if card and (card.start, card.end) == (name.index, name.index + 2) else 0
 
 
 def _names_contributors(reading: Reading, position: int) -> bool:
@@ -165,7 +183,7 @@ def _is_under_another_label(name: Name, inherited: int) -> bool:
 
 
 def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
-    if is_label(name.text):
+    if labels_of(name.text):
         return False
     said = tokens(name.text)
     if " ".join(said) in words("names", "contributions") or CUES.within(said) & CUES.bits["copyright"]:

@@ -55,6 +55,7 @@ _UNLABELLED: Final = {
     "3 (2019) 2, 10-19": rf"{_VOLUME} \({YEAR}\)(?: ?:)? (?P<issue>\d\d?), (?:[a-zA-Z]{{1,2}}\. ?)?{_PAGES}",
     "3 (2019) 10": rf"{_VOLUME} \({YEAR}\)[,:]? {_PAGES}",
     "Tides, 3, 10-19": rf"{_NAME_AND_VOLUME}, (?=[a-z]\d|\d+{_DASH}\d){_PAGES}",
+    "Tides 3, 021301": rf"{_NAME_AND_VOLUME}, (?=L?0\d{{5}}\b){_PAGES}",
     "3 Tide L. Rev. 10": rf"{_VOLUME} (?P<name>[A-Z][\w.&'’]* [A-Za-z.&'’ ]{{1,70}}) {_PAGES}(?= \({YEAR}\)|\.?$)",
     "2019(2): 10-19": rf"{YEAR}[,，]? ?[(（](?P<issue>\d{{1,2}})[)）](?:[:：] ?{_PAGES})?",
     "Tides, (2), 10-19": rf"(?<=, )\({_ISSUE}\), {_PAGES}",

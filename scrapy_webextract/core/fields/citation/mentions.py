@@ -7,7 +7,14 @@ from scrapy_webextract.core.features.genre import CITING, WORK_TYPES
 from scrapy_webextract.core.features.hints import names_of
 from scrapy_webextract.core.fields.citation.locator import PARTS, YEAR, Locator, read_locator
 from scrapy_webextract.core.fields.reading import Reading
-from scrapy_webextract.core.fields.surroundings import CITING_KINDS, DIGIT, Line, Surroundings, class_pattern
+from scrapy_webextract.core.fields.surroundings import (
+    CITING_KINDS,
+    DIGIT,
+    INTRODUCTION,
+    Line,
+    Surroundings,
+    class_pattern,
+)
 from scrapy_webextract.core.fields.title_forms import split_at_separators
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import FOOTER, HEADING, ITALIC, NAV
@@ -16,7 +23,9 @@ from scrapy_webextract.core.text import tokens
 LONGEST_NAME: Final = 180  # characters
 COPYRIGHT: Final = r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?"  # up to its holder
 # A meeting's short name with its year: "ICTF 2019", "TideConf'19".
-ACRONYM_AND_YEAR: Final = re.compile(r"\b(?!IS[SB]N)[A-Z][a-z]{0,6}[A-Z][A-Za-z]{1,8}(?:[ -]?20[0-3]\d| ?['’]\d\d)\b")
+ACRONYM_AND_YEAR: Final = re.compile(
+    r"\b(?!IS[SB]N)[A-Z][a-z]{0,6}[A-Z][A-Za-z]{1,8}(?:(?:[ -]?|\),? )20[0-3]\d| ?['’]\d\d)\b"
+)
 EDITORS: Final = re.compile(r"\((?:[Ee]ds?|Hrsg|Hg|[Oo]rgs?|dir|coords?)\.?\)")
 
 _EDGES: Final = " \t.,;:>»›|/\"“”'’[]-–—?(《》，。：；•·"
@@ -24,8 +33,7 @@ _CRUMB: Final = re.compile(r" ?[>»›|•·\t] ?| [/–—-] |; | // ")
 _REMARK: Final = re.compile(
     rf"\[[^\[\]]{{0,150}}\]?|\({YEAR}\)|\bhttps?://\S+|\b(?:doi|DOI|(?:[eEpP]-?)?ISSN)\b.*|(?<=\w )©.*"
 )
-_INTRODUCTION: Final = r"(?:(?:Published|Appears|Appeared) in|(?:Presented|Accepted) (?:at|to)|Part of|In):? (?:the )?"
-_LEAD: Final = re.compile(rf"^(?:.{{0,120}}{EDITORS.pattern}[,.:]? |{_INTRODUCTION}(?=[A-Z\d])|.{{2,24}}[:：] ?(?=\D))")
+_LEAD: Final = re.compile(rf"^(?:.{{0,120}}{EDITORS.pattern}[,.:]? |{INTRODUCTION}|.{{2,24}}[:：] ?(?=\D))")
 # A full stop after a whole word, or a comma or bracket before a number, a label, a date or the editors.
 _END_OF_NAME: Final = re.compile(r"(?<=\w{5})\. |, (?=[a-z]+\.|[A-Z][a-z]+ \d|edited )| \((?=\d)|[,，] ?(?=\d)")
 _LEADING_YEAR: Final = re.compile(r"^\d{4}[a-z]?[.,]? (?=\w+\.)")
@@ -133,6 +141,8 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
             (_END_OF_NAME.split(_before_numbers(whole))[0], "opens citation"),
             (_before_numbers(whole), "in citation"),
         ]
+    if line.kind == "volume" and not locator and _has_telling_word(text):
+        found.append((text, "in citation"))
     if block is None or line.kind in PARTS:
         return found
     if cites or locator:

@@ -146,15 +146,17 @@ def _in_menu(around: Surroundings) -> int:
 def _in_lines(reading: Reading, article: Article) -> Votes:
     around = reading.surroundings
     cited = [line.text for line in around.lines() if line.kind in CITING_KINDS][:4]
+    wholes = [line for line in around.lines() if line.kind in ("journal", "meeting")]
     near = [block for block in around.near() if len(block.text) < _LINE and not around.is_foreign(block.node)]
     close = [b for b in near if around.distance(b) <= _CLOSE and not b.within & (NAV | FOOTER | ASIDE)]
     # A link to "Books" or "Theses" is a menu's, unless it touches the title.
     own = [b.text for b in close if b.link_length < len(b.text) or around.distance(b) <= _TOUCHING]
     plain = [block.text for block in near if block.link_length < len(block.text) and not block.within & FOOTER]
-    signs = kinds.hinted("type_signs", " ".join(plain)) | TALK * bool(reading.evidence.pairs.under("meeting"))
+    signs = kinds.hinted("type_signs", " ".join(plain)) | TALK * any(one.kind == "meeting" for one in wholes)
     is_eprint = "bibtex" in reading.evidence.metadata.claims("preprint") or any(map(_EPRINT_NUMBER.search, cited + own))
     return {
-        "citation": kinds.named(cited) & ~ARTICLE or CHAPTER * any(map(EDITORS.search, cited)),
+        "citation": kinds.named(cited) & ~ARTICLE
+        or CHAPTER * any(map(EDITORS.search, cited + [one.text for one in wholes])),
         "badge": kinds.narrowest(kinds.named([text for text in own if kinds.is_badge(text)][:1])),
         "close": kinds.named([text for text in own if not kinds.is_badge(text)]) & ~ARTICLE,
         "signs": signs | PREPRINT * is_eprint,

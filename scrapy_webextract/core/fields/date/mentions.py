@@ -227,7 +227,9 @@ def _in_citation(reading: Reading) -> list[Candidate[Mention]]:
         kind = "cited" if line.kind in ("self-citation", "cite", "claimed") else "venue"
         features = around.describe(line) | {kind: 1, "in volume": bool(locator), "in meeting": bool(of_meeting)}
         for number, found in enumerate(list(reading.evidence.dates.find(text))[:3]):
-            mention = Mention(found.value, kind, _label_cues(text[max(found.start - 24, 0) : found.start]) & _DISOWNED)
+            lead = text[max(found.start - 24, 0) : found.start]
+            is_in_name = line.kind in ("journal", "meeting") and len(found.value) == 4  # "Accepted at ICTF 2021"
+            mention = Mention(found.value, kind, 0 if is_in_name else _label_cues(lead) & _DISOWNED)
             candidates.append(Candidate(mention, "page", features | {"number": number}, around.positions(line)))
         if len(candidates) > _MOST_BLOCKS:
             break
