@@ -161,6 +161,7 @@ fr | Anne Roy ; préface de Yves Le Goff | Anne Roy
 en | Ana maria Ruiz, Budi santoso, Mei Lin | Ana maria Ruiz; Budi santoso; Mei Lin
 en | Ada Quill, LMFT and Tom Reed, CXQ | Ada Quill; Tom Reed
 en | Dewi Lestari, S.Kep., Ns., M.Kep, Budi Santoso | Dewi Lestari; Budi Santoso
+pt | Ana Luz; Joana rita Ferreira da costa | Ana Luz; Joana rita Ferreira da costa
 th | โดยสมชาย ใจดี | สมชาย ใจดี
 en | Ada Quill&nbsp;&nbsp; Tom Reed&emsp;Mei Lin&emsp; | Ada Quill; Tom Reed; Mei Lin
 en | Ada&nbsp;&nbsp;Quill, Tom&nbsp;&nbsp;Reed | Ada Quill; Tom Reed

@@ -188,6 +188,7 @@ def test_the_authors_of_a_paper_without_tags(byline, expected):
         "<p>Academic Editor: Tom Reed</p>",
         "<p>Edited by Tom Reed and Mei Lin</p>",
         "<p>Translated by Tom Reed</p>",
+        "<p>Written by Guest User</p>",
         "<p>Tom Reed (editor)</p>",
         "<dl><dt>Advisor<dd>Reed, Tom<dt>Committee Members<dd>Lin, Mei</dl>",
         "<table><tr><th>Session Chair<td>Tom Reed</table>",
@@ -261,6 +262,8 @@ def entries(form):
         + entries('<p><a href="/{n}">{title}</a><br><i>Tomas Verhoef, Mei Lin</i> [<a href="/{n}.pdf">pdf</a>]</p>'),
         f"<h1>Journal of Dune Research</h1><p>The journal publishes peer-reviewed research. {PARAGRAPHS[0]}</p>"
         "<h2>Latest articles</h2>" + entries('<div><a href="/{n}">{title}</a><p>Ada Quill</p></div>'),
+        "<h1>Volume 3, Issue 2</h1>"
+        + entries('<h3><a href="/{n}">{title}</a></h3><p>Ada Quill, Mei Lin</p><p>Abstract: ' + ABSTRACT),
         "<h2>Department of Geography: collection home page</h2><table><tr><th>Issue Date<th>Title<th>Author(s)"
         + entries('<tr><td>201{n}<td><a href="/{n}">{title}</a><td>Quill, Ada') + "</table>",
     ],

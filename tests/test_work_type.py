@@ -42,7 +42,7 @@ def test_the_kind_of_work(parts, kind):
     ("line", "kind", "whole"),
     [
         ("Published in <i>Estuarine Research</i>, 2021", "journal-article", "Estuarine Research"),
-        ("Erschienen in Küste und Meer, 2021", "journal-article", "Küste und Meer"),
+        ("Publié dans Marées Atlantiques, 2021", "journal-article", "Marées Atlantiques"),
         ("In Advances in Tidal Systems (AITS), 2021", "conference-paper", "Advances in Tidal Systems (AITS)"),
         ("Accepted at ICTF 2021", "conference-paper", "ICTF 2021"),
         ("In: T. Reed (ed.), Coasts in Change, 2021, pp. 45-67", "chapter", "Coasts in Change"),

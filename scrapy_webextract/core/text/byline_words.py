@@ -1,6 +1,7 @@
 """A stretch of a byline without punctuation, parted into names and labels by the look of its words."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final
 
 from scrapy_webextract.core.text import tokens
@@ -295,8 +296,11 @@ class _Piece:
         if len(small) == len(written):
             return len(written) > 2
         # "Ana maria Ruiz, Budi santoso": in a list, and the words with capitals make no name by themselves.
-        is_cut = len(written) < 4 and written[0].is_plain and small == written[1:2] and len(small[0].text) > 2
-        return is_cut and bool(self._before or self._after) and not small[0].is_listed
+        proper = [word for word in written if not word.is_particle]
+        if len(proper) < 2 or not (proper[0].is_plain and proper[1] in small and len(proper[1].text) > 2):
+            return False
+        is_cut = not any(one.is_capital and other.is_capital for one, other in pairwise(proper))
+        return is_cut and len(proper) < 5 and bool(self._before or self._after) and not proper[1].is_listed
 
     def _is_name(self, first: int, end: int) -> bool:
         proper = [word for word in self._words[first:end] if not (word.is_honorific or word.is_particle)]

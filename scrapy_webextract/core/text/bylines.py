@@ -130,7 +130,7 @@ def _masked(text: str, dates: DateReader) -> str:
         text = text.replace("\xa0", " ").replace("\u3000", " ")
         text = text.replace("丨", "|").replace("ㆍ", ",")  # letters that serve as marks
         text = text.replace("และ", EDGE * 3)  # the Thai "and"
-        text = EDGE * 3 + text[3:] if text.startswith("โดย") else text  # and "by"
+        text = text.replace("โดย", EDGE * 3, 1)  # and "by"
     if "@" in text or "/" in text:
         text = _ADDRESS().sub(lambda found: EDGE * len(found[0]), text)
     if _MAY_HOLD_SLOT.search(text) or "null" in text or "undefined" in text:

@@ -8,11 +8,15 @@ from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE, Name
 from scrapy_webextract.core.text.names import is_chinese_name, is_group
-from scrapy_webextract.core.text.scripts import is_han
-from scrapy_webextract.core.text.words import CUES, table
+from scrapy_webextract.core.text.scripts import LazyPattern, is_han
+from scrapy_webextract.core.text.words import CUES, any_of, table
 
 # In brackets, or before the word for "reports".
 _CREDIT: Final = re.compile(r"[（(【\[][^（(【\[。]{2,60}?[）)】\]]|记者[^。，]{2,20}?(?=报道)|作者[:：][^。]{2,30}")
+_NOTE: Final = LazyPattern(
+    rf"(?<=[（(]){any_of('names', 'notes_on_author')}[^（()）]{{2,80}}"
+    rf"|(?<=[记記]者\w{{3}})[^\W\d]{{2,5}}\d\d?日{any_of('names', 'dispatches')}"
+)
 _BY_CUES: Final = CUES["by author"]
 _ENDS: Final = 70  # characters
 
@@ -27,9 +31,15 @@ def credits_alone(text: str) -> str:
     kept = [EDGE] * len(text)
     for credit in _CREDIT.finditer(text):
         is_at_an_end = not _ENDS < credit.start() < len(text) - _ENDS
-        if is_at_an_end and (credit.end() == len(text) or CUES.within(tokens(credit[0])) & _BY_CUES):
+        is_placed = credit.end() == len(text) or text[: credit.start()].rstrip().endswith(table("names")["dispatches"])
+        if is_at_an_end and (is_placed or CUES.within(tokens(credit[0])) & _BY_CUES):
             kept[credit.start() : credit.end()] = credit[0]
     return "".join(kept)
+
+
+def without_notes(text: str) -> str:
+    """With a note on the author's post, and the place and day that are glued to a reporter's name, blanked out."""
+    return _NOTE().sub(lambda note: EDGE * len(note[0]), text)
 
 
 def is_mere_word(name: Name, inherited: int, is_claimed: bool, text: str) -> bool:
@@ -53,5 +63,8 @@ def without_asides(candidates: list[Candidate[str]]) -> list[Candidate[str]]:
     return [
         one
         for one in candidates
-        if one.positions[0] not in named or len(one.value) < 4 or any(one.features[sign] > 0 for sign in signs)
+        if one.positions[0] not in named
+        or len(one.value) < 4
+        or "·" in one.value
+        or any(one.features[sign] > 0 for sign in signs)
     ]

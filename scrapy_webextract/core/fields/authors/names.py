@@ -185,6 +185,8 @@ def _is_under_another_label(name: Name, inherited: int) -> bool:
 def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
     if labels_of(name.text):
         return False
+    if reading.is_paper and name.text.lower() in words("metadata", "placeholders"):
+        return False
     said = tokens(name.text)
     if " ".join(said) in words("names", "contributions") or CUES.within(said) & CUES.bits["copyright"]:
         return False
@@ -195,6 +197,7 @@ def _names_in(text: str, reading: Reading, position: int) -> list[Name]:
     labelling, language = reading.labelling, reading.evidence.language
     is_doubtful = labelling.marginals[position, BYLINE] < _HARDLY_A_BYLINE and labelling.personal[position] < PERSONAL
     is_prose = "。" in text or text.rstrip().endswith("；") or (text.count("，") > 1 and is_doubtful)
+    text = chinese.without_notes(text) if language == "zh" else text
     if language == "zh" and is_prose and not reading.seen[position].labels & _AUTHOR_LABEL:
         text = chinese.credits_alone(text)
     elif is_doubtful:

@@ -34,7 +34,7 @@ def read_journal(reading: Reading, article: Article) -> None:
         article.journal = _claimed_name(reading)
     if not article.journal and (is_scholarly(reading) or "journal" in reading.taught):
         ranked = reading.ranked("journal", journal_candidates)
-        cited = [one for one in ranked if _is_cited(one)]
+        cited = [one for one in ranked if _is_cited_with_volume(one)]
         article.journal = reading.take("journal", ranked, _LEAST) or reading.take("journal", cited, _LEAST_IF_EXPECTED)
 
 
@@ -71,11 +71,9 @@ def journal_candidates(reading: Reading) -> list[Candidate[str]]:
     return list(found.values())
 
 
-def _is_cited(candidate: Candidate[str]) -> bool:
-    """Before the paper's own volume, or under a label. The trees distrust a name that the page has nowhere else."""
-    features = candidate.features
-    is_placed = "before volume" in features or ("in: journal" in features and "opens citation" in features)
-    return is_placed and features.keys().isdisjoint(_DOUBTFUL)
+def _is_cited_with_volume(candidate: Candidate[str]) -> bool:
+    """Whether a name stands before the paper's own volume. The trees distrust one that the page has nowhere else."""
+    return "before volume" in candidate.features and candidate.features.keys().isdisjoint(_DOUBTFUL)
 
 
 def _claimed_name(reading: Reading) -> str | None:

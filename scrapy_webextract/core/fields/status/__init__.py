@@ -47,6 +47,8 @@ def _least(
         return _LEAST_IF_NUMBERED
     if not reading.is_paper:
         return _LEAST
+    if page.features["whole records"] > _ENTRIES and not is_cited:  # contents with their abstracts
+        return _LEAST_IF_NUMBERED
     if min(_best(authors), _best(abstracts)) > _SURE:
         return _LEAST_IF_WHOLE
     if min(_best(authors), page.features["title"], page.features["date"]) > _CERTAIN:

@@ -15,7 +15,7 @@ from scrapy_webextract.core.fields.date import dates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.status.obstacles import STATUS_WORDS
 from scrapy_webextract.core.fields.title import titles
-from scrapy_webextract.core.page.model import ASIDE, BOLD, FOOTER, HEADING, NAV
+from scrapy_webextract.core.page.model import ASIDE, BOLD, FOOTER, HEADING, LINK, NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import MAY_HOLD_DATE
 from scrapy_webextract.core.text.page_titles import is_exhibit, is_issue, names_listing
@@ -130,6 +130,7 @@ def _of_entries(reading: Reading) -> Features:
     ]
     first_entry = next((p for p in entries if p > reading.labelling.title_position), len(reading.seen))
     signed = [p for p in entries if max(personal[max(p - 1, 0) : p + 3]) > 0.4]
+    kin = [p for p, seen in enumerate(reading.seen) if seen.place.path == title.place.path]
     return {
         "prices": sum([bool(_PRICE.search(block.text)) for block in after if len(block.text) < _LINE]),
         "buying": sum([bool(CUES.within(tokens(b.text)) & CUES.bits["shop"]) for b in after if len(b.text) < 25]),
@@ -141,9 +142,19 @@ def _of_entries(reading: Reading) -> Features:
         "like links": max(linked.values(), default=0),
         "like titles": max(Counter([reading.seen[p].place.path for p in entries]).values(), default=0),
         "like signed titles": max(Counter([reading.seen[p].place.path for p in signed]).values(), default=0),
+        "whole records": sum([_heads_a_record(reading, p) for p in kin]),
         "text before entries": float(reading.labelling.lengths[reading.labelling.title_position : first_entry].sum()),
-        "title's kin": sum([seen.place.path == title.place.path for seen in reading.seen]),
+        "title's kin": len(kin),
     }
+
+
+def _heads_a_record(reading: Reading, position: int) -> bool:
+    """Whether a line is set off like a title, with names and then a long text under it."""
+    seen, personal = reading.seen, reading.labelling.personal
+    if len(seen[position].words) < 3 or not seen[position].within & (BOLD | HEADING | LINK):
+        return False
+    is_signed = max(personal[position + 1 : position + 3], default=0) > 0.4
+    return is_signed and any(one.length > 3 * _LINE for one in seen[position + 2 : position + 4])
 
 
 def _is_cut_off(text: str) -> bool:
