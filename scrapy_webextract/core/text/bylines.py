@@ -98,7 +98,7 @@ def with_joined(names: list[Name], text: str) -> list[Name]:
         beside = [names[n : n + 2] for n in (number - 2, number) if 0 <= n < len(names) - 1]
         is_in_chain = any(_is_comma_between(text, one, other) for one, other in beside)
         is_in_chain = is_in_chain or _ends_with_full_name(text, names[number : number + 3])
-        if _is_comma_between(text, family, given) and not (is_in_chain or _is_whole_name(family.text)):
+        if _is_comma_between(text, family, given) and not (is_in_chain or _is_whole_name(family, text)):
             written = f"{given.text} {family.text}"
             is_other = has_cjk(written) or is_group(written) or given.text.lower() in words("names", "contributions")
             if written.count(" ") < _MOST_JOINED_WORDS and not is_other:
@@ -115,9 +115,10 @@ def _ends_with_full_name(text: str, names: list[Name]) -> bool:
     )
 
 
-def _is_whole_name(name: str) -> bool:
-    """As "J. Doe" and "Jane DOE" are."""
-    return "." in name or (name[:2].istitle() and name[-2:].isupper())
+def _is_whole_name(name: Name, text: str) -> bool:
+    """As "J. Doe", "Dr. Jane Doe" and "Jane DOE" are."""
+    is_dotted = "." in name.text or "." in text[name.start : name.end]
+    return is_dotted or (name.text[:2].istitle() and name.text[-2:].isupper())
 
 
 def _is_comma_between(text: str, one: Name, other: Name) -> bool:

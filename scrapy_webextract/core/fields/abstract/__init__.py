@@ -3,7 +3,7 @@
 from typing import Final
 
 from scrapy_webextract.core.article import Article
-from scrapy_webextract.core.fields.abstract.candidates import abstract_candidates
+from scrapy_webextract.core.fields.abstract.candidates import abstract_candidates, is_structured
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 
 _LEAST: Final = 0.17
@@ -28,9 +28,8 @@ def read_abstract(reading: Reading, article: Article) -> None:
         and reading.labelling.paper_probability > _SURELY_A_PAPER
         and "abstract" not in reading.taught
     ):
-        article.abstract = reading.take(
-            "abstract", [one for one in ranked if _stands_as_abstract(one)], _LEAST_BY_PLACE
-        )
+        placed = [one for one in ranked if _stands_as_abstract(one) or is_structured(one.positions, reading)]
+        article.abstract = reading.take("abstract", placed, _LEAST_BY_PLACE)
 
 
 def _stands_as_abstract(candidate: Candidate[str]) -> bool:

@@ -6,7 +6,14 @@ from typing import Final
 from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.observations import Observation
 from scrapy_webextract.core.fields.abstract.stretches import HEADING_CUE, stops, stretches
-from scrapy_webextract.core.fields.abstract.wording import abstract_text, is_notice, label_length, trimmed
+from scrapy_webextract.core.fields.abstract.wording import (
+    PART_CUES,
+    abstract_text,
+    is_heading,
+    is_notice,
+    label_length,
+    trimmed,
+)
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.fields.title import titles
 from scrapy_webextract.core.page.model import HEADING
@@ -33,11 +40,29 @@ def abstract_candidates(reading: Reading) -> list[Candidate[str]]:
     found.pop(_key(title), None)
     _describe(found, claimed, title, reading)
     whole = [one for one in found.values() if not (_is_cut_off(one.value) or _is_highlights(one, reading))]
+    whole = [one for one in whole if not _is_later_part(one, whole, reading)]
     # Of an abstract and its translation, the one in the title's language is the paper's own.
     own = "title language" if any(one.features["title language"] >= 0 for one in whole) else "page language"
     if any(one.features[own] == 1 and _is_likely(one) for one in whole):
         return [one for one in whole if one.features[own] != 0]
     return whole
+
+
+def is_structured(positions: list[int], reading: Reading) -> bool:
+    """Whether these blocks stand under "Abstract", with several headings such as "Methods"."""
+    blocks = [reading.seen[position] for position in positions]
+    parts = sum([is_heading(one) and bool(one.opening & PART_CUES) for one in blocks])
+    return parts > 1 and bool(blocks[0].section & HEADING_CUE)
+
+
+def _is_later_part(candidate: Candidate[str], rivals: list[Candidate[str]], reading: Reading) -> bool:
+    """Such as the "Summary" that closes a structured abstract."""
+    if len(candidate.positions) != 1:
+        return False
+    wholes = [
+        one.positions for one in rivals if one.positions[-1:] == candidate.positions and "outline" in one.features
+    ]
+    return any(is_structured(positions[:-1], reading) for positions in wholes)
 
 
 def _is_likely(candidate: Candidate[str]) -> bool:

@@ -16,6 +16,7 @@ _LEAST_IF_RECORDED: Final = 0.2  # for one whose title, authors and date are bey
 _LEAST_IF_UNSIGNED: Final = 0.85  # on a journal's site, where nearly every article has one or the other
 _LEAST_IF_NUMBERED: Final = 0.9  # for a page that is titled like an issue, a table or a figure
 _ENTRIES: Final = 3
+_ESSAY: Final = 2000  # characters
 _CERTAIN: Final = 0.9
 _SURE: Final = 0.6
 _POSSIBLE: Final = 0.2
@@ -43,7 +44,8 @@ def _least(
 ) -> float:
     is_cited, is_signed = page.features["titled by: citation"], max(_best(authors), _best(abstracts)) > _SURE
     is_numbered = page.features["title of an issue"] or (reading.is_paper and page.features["title of an exhibit"])
-    if is_numbered and not is_cited and (reading.is_paper or not is_signed):
+    is_essay = page.features["body"] > _ESSAY and page.features["like titles"] < _ENTRIES
+    if is_numbered and not is_cited and not (is_signed and (is_essay or not reading.is_paper)):
         return _LEAST_IF_NUMBERED
     if not reading.is_paper:
         return _LEAST
