@@ -14,6 +14,7 @@ from setuptools.command.build_ext import build_ext
 
 CORE = Path("scrapy_webextract/core")
 # Where the time goes. The rest would only make the build longer, and Python has to pickle or inspect some of it.
+# mypyc cannot read a Final tuple of floats, so these modules have none.
 HOT = {
     "page": "blocks builder elements formulas model notation tags tex wrapping",
     "text": "*",

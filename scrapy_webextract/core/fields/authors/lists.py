@@ -21,8 +21,9 @@ _SHAPES: Final = (
     "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
     "masthead", "named", "ordinary", "place", "outlet",
 )  # fmt: skip
-# Of its halves' sum, and if a link or metadata holds it whole. Most halves are whole names, so the trees overrate them.
-_JOINED: Final = (0.3, 0.08)
+# Of its halves' sum. Most halves are whole names, so the trees overrate them.
+_JOINED: Final = 0.3
+_JOINED_IF_HELD: Final = 0.08  # whole, by a link or by metadata
 _HARDLY: Final = 0.03
 _POSSIBLE: Final = 0.2
 _LIKELY: Final = 0.6
@@ -115,7 +116,7 @@ def _joined_or_halved(names: Names) -> Names:
 
 def _outweighs(joined: Candidate[str], halves: Names) -> bool:
     is_claimed = all(joined.features["claimed"] > max(half.features["claimed"], 0) for half in halves)
-    least = _JOINED[is_claimed or bool(joined.features["in a link"])]
+    least = _JOINED_IF_HELD if is_claimed or joined.features["in a link"] else _JOINED
     return joined.probability > least * sum([one.probability for one in halves])
 
 
