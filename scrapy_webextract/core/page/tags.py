@@ -49,8 +49,10 @@ _CLASS_KINDS: Final = {
     for name in names.split()
 }
 _MATHJAX: Final = re.compile(r"(?<!\S)MathJax(?:_\w+)?(?!\S)")
-_FOR_SCREEN_READERS: Final = ("sronly", "visuallyhidden", "screenreader", "assistive", "offscreen")
-_ICON_FONTS: Final = ("materialicons", "materialsymbols")  # which draw a word such as "lock_open" as a picture
+# Text for screen readers, and icon fonts, which draw a word such as "lock_open" as a picture.
+_UNSEEN: Final = (
+    "sronly", "visuallyhidden", "screenreader", "assistive", "offscreen", "materialicons", "materialsymbols",
+)  # fmt: skip
 
 
 def kind_of_class(names: str) -> str:
@@ -62,7 +64,7 @@ def kind_of_class(names: str) -> str:
     for name in names.split():
         if name in _CLASS_KINDS:
             return _CLASS_KINDS[name]
-    for name in _FOR_SCREEN_READERS + _ICON_FONTS:
+    for name in _UNSEEN:
         if name in names:
             return "unseen"
     return ""

@@ -30,9 +30,10 @@ def credits_alone(text: str) -> str:
     """A paragraph with all but the credits at its ends blanked out."""
     kept = [EDGE] * len(text)
     for credit in _CREDIT.finditer(text):
-        is_at_an_end = not _ENDS < credit.start() < len(text) - _ENDS
+        if _ENDS < credit.start() < len(text) - _ENDS:
+            continue
         is_placed = credit.end() == len(text) or text[: credit.start()].rstrip().endswith(table("names")["dispatches"])
-        if is_at_an_end and (is_placed or CUES.within(tokens(credit[0])) & _BY_CUES):
+        if is_placed or CUES.within(tokens(credit[0])) & _BY_CUES:
             kept[credit.start() : credit.end()] = credit[0]
     return "".join(kept)
 

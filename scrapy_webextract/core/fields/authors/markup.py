@@ -32,7 +32,7 @@ class Byline:
             if node.within & (SUP | SUB) or (len(text) < 3 and _is_apart(node)):
                 text, previous, words_since_edge = _MARK, None, 0
             elif node is block.node and is_label_and_value:
-                text, previous, words_since_edge = EDGE * 2 + " ", None, 0
+                text, previous, words_since_edge = EDGE * 2 + " ", None, 0  # one edge may lie within a name
             elif written:
                 if previous and previous is not node:
                     if _is_edge(previous, node, words_since_edge, written):
@@ -53,10 +53,12 @@ def promises_more_authors(block: Block) -> bool:
 
 def _spaced(text: str) -> str:
     """A wide gap parts full names, as a comma would."""
-    pieces = [text] if text.isascii() else _SPACE.sub(_one_gap, text).split("\n")
+    if text.isascii():
+        return _SPACE.sub(" ", text)
+    pieces = _SPACE.sub(_one_gap, text).split("\n")
     written = [piece for piece in pieces if piece]
     are_names = len(written) > 1 and all(" " in piece.strip() and "," not in piece for piece in written)
-    return f"{EDGE} ".join(pieces) if are_names else _SPACE.sub(" ", text)
+    return (f"{EDGE} " if are_names else " ").join(pieces)
 
 
 def _one_gap(found: re.Match[str]) -> str:

@@ -19,6 +19,7 @@ from scrapy_webextract.core.fields.title_forms import split_at_separators
 from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import FOOTER, HEADING, ITALIC, NAV
 from scrapy_webextract.core.text import tokens
+from scrapy_webextract.core.text.scripts import LazyPattern
 
 LONGEST_NAME: Final = 180  # characters
 COPYRIGHT: Final = r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?"  # up to its holder
@@ -33,7 +34,7 @@ _CRUMB: Final = re.compile(r" ?[>»›|•·\t] ?| [/–—-] |; | // ")
 _REMARK: Final = re.compile(
     rf"\[[^\[\]]{{0,150}}\]?|\({YEAR}\)|\bhttps?://\S+|\b(?:doi|DOI|(?:[eEpP]-?)?ISSN)\b.*|(?<=\w )©.*"
 )
-_LEAD: Final = re.compile(rf"^(?:.{{0,120}}{EDITORS.pattern}[,.:]? |{INTRODUCTION}|.{{2,24}}[:：] ?(?=\D))")
+_LEAD: Final = LazyPattern(rf"^(?:.{{0,120}}{EDITORS.pattern}[,.:]? |{INTRODUCTION}|.{{2,24}}[:：] ?(?=\D))")
 # A full stop after a whole word, or a comma or bracket before a number, a label, a date or the editors.
 _END_OF_NAME: Final = re.compile(r"(?<=\w{5})\. |, (?=[a-z]+\.|[A-Z][a-z]+ \d|edited )| \((?=\d)|[,，] ?(?=\d)")
 _LEADING_YEAR: Final = re.compile(r"^\d{4}[a-z]?[.,]? (?=\w+\.)")
@@ -136,7 +137,7 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
     if locator and line.kind != "address":
         found += _around_numbers(line, locator, around)
     if cites:
-        whole = _LEAD.sub("", text.strip(_EDGES))
+        whole = _LEAD().sub("", text.strip(_EDGES))
         found += [
             (_END_OF_NAME.split(_before_numbers(whole))[0], "opens citation"),
             (_before_numbers(whole), "in citation"),
@@ -153,7 +154,7 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
 
 
 def _around_numbers(line: Line, locator: Locator, around: Surroundings) -> list[tuple[str, str]]:
-    crumbs = [_LEAD.sub("", crumb) for crumb in _CRUMB.split(line.text[: locator.start]) if as_name(crumb)]
+    crumbs = [_LEAD().sub("", crumb) for crumb in _CRUMB.split(line.text[: locator.start]) if as_name(crumb)]
     if "volume" in locator.parts:  # beside which a year is no part of the name
         crumbs = [_YEAR_AT_END.sub("", crumb) for crumb in crumbs]
     found = [(name, "before numbers") for name in [locator.name, *crumbs[-1:]]]
@@ -166,7 +167,7 @@ def _around_numbers(line: Line, locator: Locator, around: Surroundings) -> list[
 
 
 def _in_plain_line(text: str, block: Block, around: Surroundings) -> list[tuple[str, str]]:
-    crumbs, distance = [_LEAD.sub("", crumb) for crumb in _CRUMB.split(text)[-3:]], around.distance(block)
+    crumbs, distance = [_LEAD().sub("", crumb) for crumb in _CRUMB.split(text)[-3:]], around.distance(block)
     if _has_telling_word(text):
         names = [name for crumb in crumbs for name in (crumb, _END_OF_NAME.split(crumb)[0])]
         return [(name, "telling word") for name in dict.fromkeys(names)]
