@@ -25,7 +25,7 @@ HOT = {
     "model": "labelling trees",
     "fields": "license partial reading references surroundings title title_forms",
     "fields/abstract": "*",
-    "fields/authors": "affiliations claims features lists markup names positions",
+    "fields/authors": "affiliations claims features lists markup names positions selections winnowing",
     "fields/body": "choice running",
     "fields/date": "*",
     "fields/status": "*",

@@ -7,9 +7,10 @@ from typing import Final
 from scrapy_webextract.core.metadata import Metadata
 from scrapy_webextract.core.page import Page
 from scrapy_webextract.core.text.languages import known_languages, possible_languages
+from scrapy_webextract.core.text.words import words
 
 _TAG: Final = re.compile(r"([a-z]{2})(?:[-_](?:[a-z]{4}[-_])?([a-z]{2})\b|\b)", re.I)
-_DAY_FIRST_DOMAIN: Final = re.compile(r"https?://[^/]{1,250}\.(uk|au|nz|ie|in|za|sg|pk|ng|ke)(?:/|$)")  # in English
+_COUNTRY_DOMAIN: Final = re.compile(r"https?://[^/]{1,250}\.([a-z]{2})(?::\d+)?(?:/|$)")
 _PARAGRAPH: Final = 100  # characters
 _SAMPLE: Final = 200
 
@@ -22,11 +23,18 @@ def page_locale(page: Page, metadata: Metadata) -> tuple[str | None, str | None]
     long = [block for block in page.blocks if len(block.text) > _PARAGRAPH] or page.blocks
     longest = nlargest(3, long, key=lambda block: len(block.text) - block.link_length)
     possible = possible_languages(" ".join([block.text[:_SAMPLE] for block in longest]))
-    domain = _DAY_FIRST_DOMAIN.match(page.url or "")
-    country = domain[1].upper().replace("UK", "GB") if domain else None
+    country = _country(page.url or "")
     for language, _ in tags:
         is_borne_out = not possible or language in possible or language not in known_languages()
         # A paper may show its abstract in two languages: the title says which is its own.
         if is_borne_out or language in possible_languages(metadata.claimed("title") or page.title, 1):
             return language, next((region for other, region in tags if other == language and region), country)
-    return possible[0] if possible else None, country
+    # An abstract may be in English, but the template prints the dates.
+    return possible[0] if possible else None, country or next((region or name.upper() for name, region in tags), None)
+
+
+def _country(url: str) -> str | None:
+    domain = _COUNTRY_DOMAIN.match(url)
+    if domain is None or domain[1] in words("dates", "of_no_country"):
+        return None
+    return domain[1].upper().replace("UK", "GB")

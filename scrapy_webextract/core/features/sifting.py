@@ -1,5 +1,6 @@
 """Leaving out the blocks that are plainly a page's furniture, which are half of all."""
 
+import re
 from typing import Final
 
 from scrapy_webextract.core.features.hints import hint_bits, inline_hints
@@ -10,11 +11,15 @@ from scrapy_webextract.core.page import model as flags
 from scrapy_webextract.core.page.model import ARTICLE, BUTTON, HEADING, HIDDEN, NAV, PRE, TABLE, TIME
 from scrapy_webextract.core.text.dates import MAY_HOLD_DATE
 
+Kind = tuple[str, str, int]  # of line: its tag, classes and depth
+
+_LIKE_A_NAME: Final = re.compile(r"[^\W\da-z_][\w.'’-]*(?: (?:[a-z]{1,3} )*[^\W\da-z_][\w.'’-]*){1,4}[^A-Z]{0,12}$")
 _CONTROLS: Final = NAV | flags.DIALOG | flags.FORM | BUTTON
 _MARGINS: Final = flags.FOOTER | flags.ASIDE
 _WRAPPERS: Final = (NAV, flags.HEADER, flags.FOOTER, flags.ASIDE, flags.FORM, flags.DIALOG, HIDDEN)
 _FIELD_HINTS: Final = hint_bits("author abstract")
 _LINE: Final = 60  # characters
+_LEAST_TITLE: Final = 20
 _FEW_LINES: Final = 180
 _PARAGRAPH: Final = 120
 _AFTER_HEADLINE: Final = 12  # blocks
@@ -36,6 +41,7 @@ class Sieve:
     def __init__(self, page: Page, places: Places, pairs: Pairs, body_root: Node | None, is_dense: bool) -> None:
         self.trusted = _trusted_flags(page)
         self._places, self._title = places, page.title[:300]
+        self._least_title = _LEAST_TITLE // 3 if is_dense else _LEAST_TITLE
         self._is_small = len(page.blocks) < _SMALL_PAGE
         self._values = {index for index, pair in pairs.by_block.items() if pair.number < _MOST_VALUES}
         self._start = body_root.start if body_root else 0
@@ -44,7 +50,8 @@ class Sieve:
         if self._end - self._start > _WHOLE_PAGE * len(page.blocks):
             self._start = self._end = 0
         self._amid_text = _between_paragraphs(page, self.trusted, _PARAGRAPH // 3 if is_dense else _PARAGRAPH)
-        self._seen: dict[tuple[str, str, int], int] = {}
+        self._seen: dict[Kind, int] = {}
+        self._list_reaches: dict[Kind, int] = {}
         self._head_ends = 0
         self._links_in_a_row = 0
 
@@ -52,7 +59,9 @@ class Sieve:
         is_link = 20 * block.link_length >= 17 * len(block.text)
         self._links_in_a_row = self._links_in_a_row + 1 if is_link else 0
         within = block.within & self.trusted
-        if block.node.tag == "h1" or (not is_link and len(block.text) > 20 and block.text[:30] in self._title):
+        if block.node.tag == "h1" or (
+            not is_link and len(block.text) > self._least_title and block.text[:30] in self._title
+        ):
             self._head_ends = block.index + _AFTER_HEADLINE
             return True
         if is_link and within & (NAV | BUTTON) == NAV:
@@ -75,7 +84,7 @@ class Sieve:
     def _is_one_of_many(self, block: Block, within: int, is_link: bool, is_outside: bool) -> bool:
         kind = (block.node.tag, block.node.classes, block.node.depth)
         times = self._seen[kind] = self._seen.get(kind, 0) + 1
-        if block.index <= self._head_ends:
+        if self._goes_on_with_names(block, kind):
             return False
         if self._is_small or self._amid_text[block.index] or (is_link and not is_outside):
             return self._links_in_a_row > _LONGEST_RUN_OF_LINKS
@@ -83,6 +92,14 @@ class Sieve:
             return times > (_MOST_LIKE_HEADLINES if within & HEADING else _MOST_LIKE_LINKS)
         most = 1 if block.index > self._far_after else _MOST_LIKE_LINES
         return is_outside and times > most and not within & (HEADING | TABLE) and not MAY_HOLD_DATE(block.text)
+
+    def _goes_on_with_names(self, block: Block, kind: Kind) -> bool:
+        """All that stands under the headline is kept, and a list of names that begins there is kept to its end."""
+        is_in_head = block.index <= self._head_ends
+        if (is_in_head or block.index <= self._list_reaches.get(kind, -1)) and _LIKE_A_NAME.match(block.text):
+            self._list_reaches[kind] = block.index + _AFTER_HEADLINE
+            return True
+        return is_in_head
 
     def _is_named_as_field(self, block: Block) -> bool:
         if block.index >= self._far_after or len(block.text) >= _LINE:

@@ -6,7 +6,7 @@ from scrapy_webextract.core.article import Article, WorkType
 from scrapy_webextract.core.features.columns import Features
 from scrapy_webextract.core.features.genre import WORK_TYPES
 from scrapy_webextract.core.features.lexicon import site_words
-from scrapy_webextract.core.fields.citation.journal import read_meeting
+from scrapy_webextract.core.fields.citation.journal import read_book, read_meeting
 from scrapy_webextract.core.fields.citation.kinds import ARTICLE, BOOK, PREPRINT, REPORT, TALK
 from scrapy_webextract.core.fields.citation.locator import PARTS
 from scrapy_webextract.core.fields.citation.scholarly import is_scholarly
@@ -25,6 +25,7 @@ _WEIGHTS: Final = {
     "citation": 4.0,
     "badge": 4.0,  # a line by the title that says nothing else
     "degree": 4.0,
+    "numbered report": 4.0,
     "volume and issue": 4.0,
     "journal tag": 3.0,
     "periodical": 3.0,
@@ -35,6 +36,7 @@ _WEIGHTS: Final = {
     "calls itself": 2.5,  # "this thesis"
     "loosely stated": 2.0,
     "signs": 2.0,
+    "pages of a whole": 2.0,
     "acronym": 2.0,
     "close": 1.5,
     "numbered": 1.5,
@@ -57,10 +59,14 @@ def read_type(reading: Reading, article: Article) -> None:
     if "type" not in reading.taught:
         _add_weights(reading.ranked("type", lambda _: type_candidates(reading, article, votes)))
     article.type = reading.take("type", reading.rankings["type"], 0)
+    if article.type == "book" and "type" not in reading.taught and _is_a_chapter(reading, article, votes):
+        article.type = "chapter"
     if article.type not in _IN_A_WHOLE and not has_journal_tag(reading):
         _drop_the_whole(reading, article)
     elif article.type == "conference-paper" and not article.journal:
         read_meeting(reading, article)
+    elif article.type == "chapter" and not article.journal:
+        read_book(reading, article)
 
 
 def type_candidates(reading: Reading, article: Article, statements: Votes) -> list[Candidate[WorkType]]:
@@ -89,6 +95,15 @@ def type_candidates(reading: Reading, article: Article, statements: Votes) -> li
     return candidates
 
 
+def _is_a_chapter(reading: Reading, article: Article, statements: Votes) -> bool:
+    """A book's site says "book" on every page. A text with its own pages or title is a part of it."""
+    if statements["stated"] & BOOK:
+        return False
+    rivals = reading.rankings["type"][1:2]
+    has_own_title = bool(article.journal) and any(one.value == "chapter" and one.features["votes"] for one in rivals)
+    return has_own_title or any(one.value == "chapter" and "for: pages of a whole" in one.features for one in rivals)
+
+
 def _add_weights(candidates: list[Candidate[WorkType]]) -> None:
     """Each unit of weight doubles the odds. Those of the trees count by half, as they have seen the same votes."""
     bounded = [min(max(one.probability, 1 - _SUREST), _SUREST) for one in candidates]
@@ -106,6 +121,8 @@ def _reconciled(votes: Votes, is_in_journal: bool) -> Votes:
         votes = _without(ARTICLE, votes)  # the numbers may be those of a related article
     if votes["name of the whole"] & (TALK | PREPRINT):
         votes = _without(ARTICLE, votes)  # software for journals calls all that it holds an article
+    if votes.get("numbered report") or votes["name of the whole"] & REPORT:
+        votes = votes | {"numbered": 0}  # the number is that of its series
     if any(bits & ~(ARTICLE | BOOK) for place, bits in votes.items() if _WEIGHTS[place] >= _FIRM):
         votes = _without(BOOK, votes)  # to a catalogue, a thesis, a report and what holds a chapter are books
     return votes

@@ -25,6 +25,7 @@ _COMMAS: Final = (",", "،", "，")
 _NUMBER_IN_NAME: Final = re.compile(r"(?:[ -][0-9]{2,4}|-[0-9]|(?<=Type) [0-9]) ")  # "COVID-19 Study Group"
 _MORE_TOPICS: Final = re.compile(r"(?:, [A-Z]\w+){1,3},? (?:and|&) [A-Z]\w+(?: [A-Z]\w+)?(?= ?(?:[;,.(\x1f]|$))")
 _AFTER_NICKNAME: Final = re.compile(r"[\"”)] [A-Z]\w+")
+_POSTCODE: Final = re.compile(r",? [0-9]{5}\b")
 _YEAR_AFTER: Final = re.compile(r"[ ,.\x1f]{1,4}(?:\([0-9]{4}\)|[0-9]{4}[-–])")
 
 
@@ -116,6 +117,9 @@ class _Chain:
             part, end = self._parts[position], position + 1
             is_before_initials = end < len(self._parts) and _is_initials(self._words[end])
             is_before_state = is_before_initials and len(self._written[end]) == 2 and self._written[end].isalpha()
+            if is_before_state and _POSTCODE.match(self._text, self._parts[end].end):
+                position += 2
+                continue
             is_place = is_before_state or (len(self._words[position]) == 1 and not is_before_initials)
             if is_in_address and is_place:
                 position += 1

@@ -30,6 +30,7 @@ _AFFILIATION: Final = CUES["affiliation"]
 _POSTS: Final = CUES["role editor"]
 _ENDS_A_NAME: Final = CUES["by role published updated comments share editor credit author source"]
 _TOPIC_ENDINGS: Final = ("s", "ion", "al", "ic", "ing", "th", "nce", "ment", "ogy", "ity", "ure", "cer", "ate")
+_NUMERALS: Final = ("II", "III", "IV")
 _MOST_WORDS: Final = 6  # of a name, without its particles and titles
 _MOST_WORDS_OF_GROUP: Final = 9  # in a language that gives only the first a capital
 
@@ -254,7 +255,10 @@ class _Piece:
             has_full_name = left > 1 and rest[0].is_plain and rest[1].is_plain and not rest[1].is_initials
             if run:  # "Kommentar von Ute Kranz"
                 return not (word.text == "von" and has_full_name and position == 1)
-            return rest[-1].is_initials or (left == 1 and (self._after == "," or word.text in ("Di", "Da")))
+            is_in_list = position == 0 and self._before == ";" and self._after == ","  # "; da Silva Cruz, Ana"
+            return (
+                is_in_list or rest[-1].is_initials or (left == 1 and (self._after == "," or word.text in ("Di", "Da")))
+            )
         may_open_name = position == 0 or self._words[position - 1].is_conjunction or self._words[position - 1].cues & BY
         return run > 0 or word.is_capital or bool(may_open_name)
 
@@ -268,7 +272,8 @@ class _Piece:
         if last.is_degree and not following.is_degree and end - first > 2:
             return True
         # "Иванов И. И. Петров П. П."
-        opens_with_family = not self._words[first].is_initials and self._words[-1].is_initials
+        ends_with_initials = self._words[-1].is_initials and self._words[-1].text not in _NUMERALS
+        opens_with_family = not self._words[first].is_initials and ends_with_initials
         return opens_with_family and last.is_initials and not following.is_initials and not self._words[-1].is_degree
 
     def _end_of_user_name(self, position: int) -> int:
@@ -288,7 +293,7 @@ class _Piece:
     def _is_typed_small(self) -> bool:
         """Whether the whole piece may be a full name that its owner typed with too few capitals."""
         written = self._words
-        if not (1 < len(written) <= _MOST_WORDS and self._before in ",;" and self._after in ",;^"):
+        if not (1 < len(written) <= _MOST_WORDS and self._before in ",;^0123456789" and self._after in ",;^"):
             return False
         small = [word for word in written if word.text.islower()]
         if any(not word.is_particle and (word.cues or word.is_stop or is_frequent(word.low)) for word in small):
@@ -300,7 +305,8 @@ class _Piece:
         if len(proper) < 2 or not (proper[0].is_plain and proper[1] in small and len(proper[1].text) > 2):
             return False
         is_cut = not any(one.is_capital and other.is_capital for one, other in pairwise(proper))
-        return is_cut and len(proper) < 5 and bool(self._before or self._after) and not proper[1].is_listed
+        is_in_list = bool(self._before or self._after) or any(word.is_particle for word in written)
+        return is_cut and len(proper) < 5 and is_in_list and not proper[1].is_listed
 
     def _is_name(self, first: int, end: int) -> bool:
         proper = [word for word in self._words[first:end] if not (word.is_honorific or word.is_particle)]

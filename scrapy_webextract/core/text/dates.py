@@ -15,7 +15,7 @@ from scrapy_webextract.core.text.words import table, words
 _COMMON_LANGUAGES: Final = ("en", "de", "fr", "es", "pt", "it", "ru")
 _YEAR_FIRST_LANGUAGES: Final = ("hu", "lt")
 _EAST_ASIAN: Final = ("zh", "ja", "ko")
-_MONTH_FIRST_REGIONS: Final = (None, "US", "CA", "PH", "PR")  # of English
+_MONTH_FIRST_REGIONS: Final = (None, "US", "CA", "PH", "PR", "CN", "JP", "KR", "TW")  # of English
 
 _DAY: Final = r"(\d\d?)(?:st|nd|rd|th|er|[º°.])?"
 _WORD: Final = r"((?:كانون |تشرين )?[^\W\d_]{2,13})"
@@ -37,6 +37,8 @@ _DAY_MONTH_BEFORE: Final = LazyPattern(rf"(?:(?<!\d){_DAY}[\s/-]?{_OF})?{_WORD}\
 _VIETNAMESE_BEFORE: Final = LazyPattern(r"(?i)(?:(?<!\d)(\d\d?) )?th(?:áng|g) (\d\d?)(?: (\d\d?))?(?: năm |, ?| |/)$")
 # What opens a range, before the date that ends it: "10-", "30 July - ", "July 30 to " or "Jan/".
 _RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD}\.?)?|{_WORD}\.?(?: {_DAY})?){_TO}$")
+# As Java and C print a moment: "Sun Aug 01 00:00:00 EDT 2021".
+_CLOCK_BEFORE: Final = LazyPattern(r"([A-Z][a-z]{2}) {1,2}(\d\d?) \d\d:\d\d:\d\d (?:[A-Z]{2,5} |[+-]\d{4} )?$")
 _WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
 _IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|/\w|\.(?![A-ZÀ-Þ][a-zß-ÿ]{3})\w")  # but a sentence may lack its space
 _DASH_AFTER_NUMBER: Final = LazyPattern(r"(?<![A-Z])[-–]$")  # and not after a meeting's initials
@@ -112,6 +114,9 @@ class DateReader:
         if before and before[1] and before[2] == before[4]:
             found = self._numeric(year, int(before[1]), int(before[3]), before[2], before.start(), end)
             return self._from_start_of_range(found, text, floor) if found and before[2] == "." else found
+        timed = _CLOCK_BEFORE().search(text, left, start) if text.find(":", left, start) > 0 else None
+        if timed and (month := self._month(timed[1])):
+            return _found(iso(year, month, int(timed[2])), timed.start(), end)
         is_after_word = start - left > 2 and _LETTERS.search(text, max(left, start - _NEAR), start)
         if is_after_word and (found := self._with_month_before(year, text, left, start, end)):
             return self._from_start_of_range(found, text, floor)

@@ -11,6 +11,8 @@ from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
 _CREDIBLE: Final = 0.25
 _CITING: Final = ("citation", "bibtex", "dc")
+_TAGS_ODDS: Final = 5
+_SHOWN: Final = 0.1  # the probability of a name on the page
 _LIKELY_NAME: Final = 0.3
 _MOST_RIVALS: Final = 6
 # Without a witness, and with one.
@@ -20,6 +22,8 @@ _LEAST_ON_A_PAPER: Final = (0.15, 0.05)  # which lacks authors far more rarely t
 
 def read_authors(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("author", list_candidates)
+    if reading.is_paper and "author" not in reading.taught:
+        _favour_the_catalogued(ranked)
     ranked = [one for one in ranked[1:] if _completes(one, ranked[0])][:1] + ranked
     if fuller := next((one for one in ranked[1:_MOST_RIVALS] if _spells_out(one.value, ranked[0].value)), None):
         fuller.probability += ranked[0].probability
@@ -30,9 +34,23 @@ def read_authors(reading: Reading, article: Article) -> None:
     article.author = reading.take("author", ranked, least[has_witness]) or []
 
 
+def _favour_the_catalogued(ranked: list[Candidate[list[str]]]) -> None:
+    """Scholarly tags are wrong far more often on the made-up pages of training than on real ones."""
+    shown = [one for one in ranked if one.features["least"] > _SHOWN and len(one.value) >= len(ranked[0].value)]
+    catalogued = [one for one in shown if _is_catalogued(one)]
+    total = 1 + (_TAGS_ODDS - 1) * sum([one.probability for one in catalogued])
+    for one in ranked:
+        one.probability *= (_TAGS_ODDS if one in catalogued else 1) / total
+    ranked.sort(key=lambda one: -one.probability)
+
+
+def _is_catalogued(names: Candidate[list[str]]) -> bool:
+    return not (names.features.keys().isdisjoint(_CITING) or names.features["other people"])
+
+
 def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:
     """A name is more easily missed in a byline than invented by a citation's tags."""
-    if cited.probability < _CREDIBLE or cited.features["other people"] or cited.features.keys().isdisjoint(_CITING):
+    if cited.probability < _CREDIBLE or not _is_catalogued(cited):
         return False
     return {name_key(name) for name in best.value} < {name_key(name) for name in cited.value}
 

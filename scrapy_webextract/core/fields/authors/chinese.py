@@ -9,12 +9,13 @@ from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE, Name
 from scrapy_webextract.core.text.names import is_chinese_name, is_group
 from scrapy_webextract.core.text.scripts import LazyPattern, is_han
-from scrapy_webextract.core.text.words import CUES, any_of, table
+from scrapy_webextract.core.text.words import CUES, any_of, table, words
 
 # In brackets, or before the word for "reports".
 _CREDIT: Final = re.compile(r"[（(【\[][^（(【\[。]{2,60}?[）)】\]]|记者[^。，]{2,20}?(?=报道)|作者[:：][^。]{2,30}")
 _NOTE: Final = LazyPattern(
     rf"(?<=[（(]){any_of('names', 'notes_on_author')}[^（()）]{{2,80}}"
+    r"|(?<=[，,])系[^（()）]{4,80}"
     rf"|(?<=[记記]者\w{{3}})[^\W\d]{{2,5}}\d\d?日{any_of('names', 'dispatches')}"
 )
 _BY_CUES: Final = CUES["by author"]
@@ -48,6 +49,8 @@ def is_mere_word(name: Name, inherited: int, is_claimed: bool, text: str) -> boo
     if not all(is_han(char) for char in name.text):
         is_source = name.label & CUES.bits["source"] and name.text.endswith(table("names")["outlets"])
         return bool(is_source) or name.text.lower().endswith((".com", ".cn", ".net"))
+    if name.text in words("names", "not_chinese"):
+        return True
     if name.text[0] in table("names")["magnitudes"] and text[name.start - 1 : name.start].isdigit():
         return True
     if (name.first_after_label and name.label & _BY_CUES) or inherited & _BY_CUES or is_chinese_name(name.text):

@@ -76,7 +76,7 @@ def name_features(reading: Reading, name: str) -> Features:
 
 def of_setting(name: Name, node: Node, text: str) -> Features:
     """What stands around a name."""
-    link = link_of(node)
+    link, lead = link_of(node), text[max(name.start - 200, 0) : name.start]
     after = text[name.end : name.end + 6].replace(EDGE, "").lstrip()[:1]
     before = text[max(name.start - 6, 0) : name.start].replace(EDGE, "").rstrip()[-1:]
     features: Features = {
@@ -85,8 +85,8 @@ def of_setting(name: Name, node: Node, text: str) -> Features:
         "whole": name.whole,
         "first after label": name.first_after_label,
         "start": name.start,
-        "bracketed": text.count("(", max(name.start - 200, 0), name.start)
-        > text.count(")", max(name.start - 200, 0), name.start),
+        "bracketed": sum(map(lead.count, "([（")) > sum(map(lead.count, ")]）")),
+        "under an unknown label": not name.label and (":" in lead or "：" in lead),
         "depth in block": node.depth - node.holder.depth,
         "home link": link is not None and link.get("href") == "/",
         "profile link": bool(link and _PROFILE_LINK.search(link.get("href")[:200])),

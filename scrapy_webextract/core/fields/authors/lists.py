@@ -1,8 +1,5 @@
 """Candidates for the whole list of authors: what metadata claims, and selections of the names on the page."""
 
-from heapq import nlargest
-from itertools import groupby, pairwise
-from statistics import median
 from typing import Final
 
 from scrapy_webextract.core.features.columns import Features
@@ -10,33 +7,39 @@ from scrapy_webextract.core.fields.authors.claims import CATALOGUED, claimed_lis
 from scrapy_webextract.core.fields.authors.features import name_features
 from scrapy_webextract.core.fields.authors.markup import promises_more_authors
 from scrapy_webextract.core.fields.authors.names import name_candidates
+from scrapy_webextract.core.fields.authors.selections import (
+    HARDLY,
+    LIKELY,
+    POSSIBLE,
+    SURE,
+    Names,
+    above,
+    is_labelled,
+    selections,
+    stand_together,
+)
+from scrapy_webextract.core.fields.authors.winnowing import posters, winnowed
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.metadata import Claims
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
-Names = list[Candidate[str]]
 Lists = dict[tuple[str, ...], Candidate[list[str]]]  # by the keys of their names
 
 _SHAPES: Final = (
     "parts", "characters", "upper", "lower", "chinese", "group", "institution", "cues", "site",
     "masthead", "named", "ordinary", "place", "outlet",
 )  # fmt: skip
-# Of its halves' sum. Most halves are whole names, so the trees overrate them.
-_JOINED: Final = 0.3
-_JOINED_IF_HELD: Final = 0.08  # whole, by a link or by metadata
-_HARDLY: Final = 0.03
-_POSSIBLE: Final = 0.2
-_LIKELY: Final = 0.6
-_SURE: Final = 0.9
 _NEARBY: Final = range(-2, 3)  # blocks
-_MOST_GAPS: Final = 3
 _MOST_DESCRIBED: Final = 8  # names of one list
 
 
 def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
     claimed = claimed_lists(reading.evidence, reading.is_paper)
     names = sorted(reading.ranked("name", name_candidates), key=lambda name: name.features["order"])
-    names = _in_one_script(_joined_or_halved(names), reading)
+    names = winnowed(names, reading)
+    if posted := posters(names, reading):
+        names = [name for name in names if name_key(name.value) not in posted]
+        claimed = {source: listed for source, listed in claimed.items() if name_key(listed[0]) not in posted}
     found = _gather(claimed, names)
     catalogued = [{name_key(name) for name in listed} for source, listed in claimed.items() if source in CATALOGUED]
     for keys in [keys for keys in found if any(set(keys) < listed for listed in catalogued)]:
@@ -46,8 +49,8 @@ def list_candidates(reading: Reading) -> list[Candidate[list[str]]]:
             del found[keys]
     _describe(found, claimed, names, reading)
     lists = list(found.values())
-    if any(one.features["least"] > _LIKELY > one.features["best left out"] for one in lists):
-        return [one for one in lists if one.features["sources"] or one.features["best left out"] < _SURE]
+    if any(one.features["least"] > LIKELY > one.features["best left out"] for one in lists):
+        return [one for one in lists if one.features["sources"] or one.features["best left out"] < SURE]
     return lists
 
 
@@ -56,7 +59,7 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
     for name in names:
         shown[name_key(name.value)] = max(shown.get(name_key(name.value), 0), name.probability)
     spelling = {name_key(name.value): name.value for name in names}
-    possible = [(name_key(name.value), name) for name in _above(names, _HARDLY)]
+    possible = [(name_key(name.value), name) for name in above(names, HARDLY)]
     claimed_keys = {name_key(name) for listed in claimed.values() for name in listed}
     shapes = {name.value: name.features for name in names}
     spelt = {name.value: name.features["reads as name"] for name in names}
@@ -75,7 +78,8 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
         features["ways"] = sum([name.startswith("shown") for name in features])
         features |= {f"has: {source}": len(listed) / len(keys) for source, listed in claimed.items()}
         features |= {f"most: {name}": max([shape[name] for shape in own]) for name in _SHAPES}
-        features |= _of_places([n for k, n in possible if k in members], [n for k, n in possible if k in outside])
+        inside, left_out = [n for k, n in possible if k in members], [n for k, n in possible if k in outside]
+        features |= _of_places(inside, left_out) | _of_company(inside, left_out)
         features |= _of_probabilities([shown.get(key, 0) for key in keys], list(outside.values())) | {
             "least like a name": min([spelt[name] for name in candidate.value[:_MOST_DESCRIBED]]),
             "most like a name": max([spelt[name] for name in candidate.value[:_MOST_DESCRIBED]]),
@@ -100,44 +104,6 @@ def _describe(found: Lists, claimed: Claims, names: Names, reading: Reading) -> 
 
 def _is_among(name: str, by_family: dict[tuple[str, ...], list[str]]) -> bool:
     return any(same_person(name, other) for other in by_family.get(name_parts(name)[-1:], [])[:_MOST_DESCRIBED])
-
-
-def _joined_or_halved(names: Names) -> Names:
-    """Of two readings of the same words, the likelier."""
-    kept: Names = []
-    for name in names:
-        halves = [one for one in kept[-2:] if "half" in one.features and one.positions == name.positions]
-        if "joined" not in name.features:
-            kept.append(name)
-        elif _outweighs(name, halves):
-            kept[len(kept) - len(halves) :] = [name]
-    return kept
-
-
-def _outweighs(joined: Candidate[str], halves: Names) -> bool:
-    is_claimed = all(joined.features["claimed"] > max(half.features["claimed"], 0) for half in halves)
-    least = _JOINED_IF_HELD if is_claimed or joined.features["in a link"] else _JOINED
-    return joined.probability > least * sum([one.probability for one in halves])
-
-
-def _in_one_script(names: Names, reading: Reading) -> Names:
-    """A page may give each name in Latin letters too. The authors' own script is that of the title."""
-    title = reading.seen[reading.labelling.title_position].value
-    likely = _above(names, _POSSIBLE)
-    own = sum([_is_latin(name.value) == _is_latin(title) for name in likely])
-    is_translated = reading.is_paper and own > 0 and len(likely) - own >= (own + 1) // 2
-    if not is_translated:
-        return names
-    lines = {name.positions[0] for name in likely if _is_latin(name.value) == _is_latin(title)}
-
-    def is_foreign_colleague(name: Candidate[str]) -> bool:
-        return name.positions[0] in lines and any(f"before: {mark}" in name.features for mark in ",、")
-
-    return [name for name in names if _is_latin(name.value) == _is_latin(title) or is_foreign_colleague(name)]
-
-
-def _is_latin(text: str) -> bool:
-    return text.isascii() or 3 * sum(["\u0370" <= char < "\u1e00" or char >= "\u3040" for char in text]) < len(text)
 
 
 def _of_probabilities(inside: list[float], outside: list[float]) -> Features:
@@ -177,7 +143,23 @@ def _of_places(inside: Names, outside: Names) -> Features:
         "kin left out": max([name.probability for name in outside if name.features["setting"] in settings], default=0),
         "of one setting": len({name_key(n.value) for n in inside if n.features["setting"] in settings}) / len(weights),
         "from title": min([name.features["from title"] for name in inside]),
-        "left out from title": min([n.features["from title"] for n in _above(outside, _LIKELY)], default=999),
+        "left out from title": min([n.features["from title"] for n in above(outside, LIKELY)], default=999),
+    }
+
+
+def _of_company(inside: Names, outside: Names) -> Features:
+    """Whether a list breaks off within a line, a row of like lines, or what stands under the authors' label."""
+    ends = {name.positions[0]: name for name in above(inside, POSSIBLE)}
+    edges = [*ends.values()][:_MOST_DESCRIBED] + [*ends.values()][-1:]
+    in_row = [name for name in outside if any(stand_together(name, member) for member in edges)]
+    labelled = {name_key(name.value) for name in inside if is_labelled(name)}
+    keys = {name_key(name.value) for name in inside}
+    return {
+        "left out of a line": max([name.probability for name in outside if name.positions[0] in ends], default=0),
+        "left out of a row": max([name.probability for name in in_row], default=0),
+        "all left out of a row": sum([name.probability for name in in_row]),
+        "labelled left out": max([name.probability for name in outside if is_labelled(name)], default=0),
+        "labelled": len(labelled) / len(keys) if labelled else -any(map(is_labelled, outside)),
     }
 
 
@@ -188,17 +170,21 @@ def _in_a_byline(name: Candidate[str]) -> float:
 def _gather(claimed: Claims, names: Names) -> Lists:
     found: Lists = {}
     known: dict[tuple[float, ...], Candidate[list[str]]] = {}
-    for way, selection in _selections(names) if names else []:
+    in_page_order: dict[frozenset[str], tuple[str, ...]] = {}  # which overrules that of the tags, if it is one list's
+    for way, selection in selections(names) if names else []:
         members = tuple([name.features["order"] for name in selection])
         if selection and members not in known:
             selection = _in_order_of_fullest(selection)
             is_marked = all("after: ^" in name.features for name in selection) and _is_one_setting(selection)
             listed = distinct([(name.value, name.positions[0]) for name in selection], is_marked)
             candidate = Candidate(listed, "page", {}, list(dict.fromkeys([name.positions[0] for name in selection])))
-            known[members] = found.setdefault(tuple([name_key(name) for name in listed]), candidate)
+            keys = tuple([name_key(name) for name in listed])
+            known[members] = first = found.setdefault(keys, candidate)
+            first.value = _fuller(first.value, listed)
+            if len({name.features["setting"] for name in selection}) == 1 and len(set(keys)) == len(keys):
+                in_page_order.setdefault(frozenset(keys), keys)
         if selection:
             known[members].features[f"shown: {way}"] = 1
-    in_page_order = {frozenset(keys): keys for keys in list(found)[::-1] if len(set(keys)) == len(keys)}
     for source, listed in claimed.items():
         keys = tuple([name_key(name) for name in listed])
         if keys not in found and len(order := in_page_order.get(frozenset(keys), ())) == len(keys):
@@ -206,7 +192,7 @@ def _gather(claimed: Claims, names: Names) -> Lists:
             keys, listed = order, [by_key[key] for key in order]
         candidate = found.setdefault(keys, Candidate(listed, f"metadata ({source})", {}))
         candidate.features[source] = 1
-        candidate.value = [max(pair, key=_fullness) for pair in zip(candidate.value, listed, strict=True)]
+        candidate.value = _fuller(candidate.value, listed)
     return found
 
 
@@ -218,54 +204,12 @@ def _in_order_of_fullest(names: Names) -> Names:
     return [*names[1:], names[0]] if name_key(names[0].value) in listed else names
 
 
-def _selections(names: Names) -> list[tuple[str, Names]]:
-    by_setting: dict[float, Names] = {}
-    for name in names:
-        by_setting.setdefault(name.features["setting"], []).append(name)
-    best = max(names, key=lambda name: name.probability)
-    selections = []
-    for rank, kin in enumerate(sorted(by_setting.values(), key=lambda kin: -sum([n.probability for n in kin]))[:2]):
-        top = max([name.probability for name in kin])
-        if top > 0.3 * best.probability:
-            selections.append((f"kin {rank}", _above(kin, _HARDLY * top)))
-            selections.append((f"likely kin {rank}", _above(kin, 0.35 * top)))
-    # Names that are marked up alike vouch for one another.
-    vouched = {setting for setting, kin in by_setting.items() if median([n.probability for n in kin]) > _LIKELY}
-    possible, sure_blocks = _above(names, _HARDLY), {name.positions[0] for name in _above(names, _LIKELY)}
-    return [
-        *selections,
-        ("vouched", [name for name in possible if name.probability > 0.5 or name.features["setting"] in vouched]),
-        ("firsts", [n for n in _above(by_setting[best.features["setting"]], _HARDLY) if not n.features["number"]]),
-        ("likely", _above(names, 0.5)),
-        ("possible", _above(names, _POSSIBLE)),
-        ("block", [name for name in _above(names, 0.15 * best.probability) if name.positions == best.positions]),
-        ("blocks", [name for name in possible if name.positions[0] in sure_blocks]),
-        ("best", [best]),
-        ("whole lines", [n for n in by_setting[best.features["setting"]] if n.features["covered"] > _SURE]),
-        ("run", _run_around(best, names)),
-        *[(f"above gap {rank}", _above(names, least)) for rank, least in enumerate(_widest_gaps(names))],
-    ]
-
-
-def _widest_gaps(names: Names) -> list[float]:
-    """The probabilities below the steepest falls from one name to the next."""
-    falling = [*sorted([name.probability for name in names], reverse=True), 0.0]
-    steepest = nlargest(_MOST_GAPS, pairwise(falling), key=lambda pair: (pair[0] + _POSSIBLE) / (pair[1] + _POSSIBLE))
-    return [lower for higher, lower in steepest if higher > _HARDLY]
-
-
-def _run_around(best: Candidate[str], names: Names) -> Names:
-    """The likely names that follow one another with no unlikely one between them."""
-    runs = [list(run) for _, run in groupby(names, lambda name: name.probability >= 0.5 * best.probability)]
-    return next(run for run in runs if best in run)
-
-
-def _above(names: Names, least: float) -> Names:
-    return [name for name in names if name.probability > least]
-
-
 def _is_one_setting(names: Names) -> bool:
     return len({(name.features["setting"], name.positions[0]) for name in names}) == 1
+
+
+def _fuller(names: list[str], same: list[str]) -> list[str]:
+    return [max(pair, key=_fullness) for pair in zip(names, same, strict=True)]
 
 
 def _fullness(name: str) -> tuple[bool, int]:

@@ -25,13 +25,13 @@ class Byline:
         previous: Node | None = None
         words_since_edge = 0
         # Two words in two cells may be a given and a family name.
-        is_label_and_value = len(block.cells or ()) == 2 and " " in block.text
+        parts_cells = len(block.cells or ()) > 1 and " " in block.text
         for text, node in block.runs:
             written = text.split()
             text = _spaced(text.replace("\n", ";").replace("  ", "\u2003") if node.within & PRE else text)
             if node.within & (SUP | SUB) or (len(text) < 3 and _is_apart(node)):
                 text, previous, words_since_edge = _MARK, None, 0
-            elif node is block.node and is_label_and_value:
+            elif node is block.node and parts_cells:
                 text, previous, words_since_edge = EDGE * 2 + " ", None, 0  # one edge may lie within a name
             elif written:
                 if previous and previous is not node:

@@ -19,13 +19,16 @@ from scrapy_webextract.core.page.model import LINK
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.bylines import EDGE, LABELS, NOT_AUTHORS, Name, split_names, with_joined
 from scrapy_webextract.core.text.names import PARTICLES, is_institution, name_key, name_parts
-from scrapy_webextract.core.text.words import CUES, words
+from scrapy_webextract.core.text.scripts import LazyPattern
+from scrapy_webextract.core.text.words import CUES, any_of, words
 
 _AUTHOR_LABEL: Final = PAIR_LABELS["author"]
 _OTHERS_LABEL: Final = PAIR_LABELS["other_people"]
 _CREDITED: Final = CUES["by author"]
 _POSTED_BY: Final = CUES["published by"]
 _ROLE_OF_THE_WORK: Final = re.compile(rf"[{EDGE} ,]{{0,4}}[(\[0-9]")  # after a comma alone, it may be the author's post
+_NAMED_POST: Final = LazyPattern(rf"(?:[A-Z][\w.’'-]* |and |& ){{2,9}}{any_of('names', 'named_posts')} (?:of|in|for)\b")
+_LONGEST_POST: Final = 70  # characters
 _SURE_BYLINE: Final = 0.3
 _HARDLY_A_BYLINE: Final = 0.02
 _SURE_PROSE: Final = 0.8  # in which most names are only spoken of
@@ -84,11 +87,18 @@ class _Finder:
             has_another_role = of_block["disowned"] and _ROLE_OF_THE_WORK.match(byline.text, name.end) is not None
             if (has_another_role or _is_under_another_label(name, inherited)) and not takes_disowned:
                 continue
+            if reading.is_paper and self._names_a_chair(name, byline.text, position):
+                continue
             if self._skips_poster and name.label & _POSTED_BY == _POSTED_BY and not inherited:
                 continue
             if _may_be_name(name, inherited, name_key(name.text) in self._claims, byline.text, reading):
                 features = self._describe(name, byline, joined, position) | of_block
                 self.found.append(Candidate(name.text, "page", features, [position]))
+
+    def _names_a_chair(self, name: Name, text: str, position: int) -> bool:
+        """After someone's name, "Jane Doe Professor of Law" is that person's post."""
+        follows_a_name = bool(self.found) and position - self.found[-1].positions[0] < 2
+        return follows_a_name and _NAMED_POST().match(text, name.start, name.end + _LONGEST_POST) is not None
 
     def _describe(self, name: Name, byline: Byline, joined: list[Name], position: int) -> Features:
         seen = self._reading.seen[position]
@@ -183,9 +193,10 @@ def _is_under_another_label(name: Name, inherited: int) -> bool:
 
 
 def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
-    if labels_of(name.text):
+    if labels_of(name.text) or (reading.is_paper and name.text.endswith(("'s", "’s"))):
         return False
-    if reading.is_paper and name.text.lower() in words("metadata", "placeholders"):
+    is_account = reading.is_paper or reading.evidence.language == "zh"  # elsewhere a blogger may sign as "admin"
+    if is_account and name.text.lower() in words("metadata", "placeholders"):
         return False
     said = tokens(name.text)
     if " ".join(said) in words("names", "contributions") or CUES.within(said) & CUES.bits["copyright"]:

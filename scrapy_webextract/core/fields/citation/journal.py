@@ -22,6 +22,7 @@ _LEAST: Final = 0.15
 _LEAST_IF_EXPECTED: Final = 0.01
 _WHOLES: Final = ("journal", "book", "meeting")
 _DOUBTFUL: Final = ("says: navigation", "says elsewhere", "names others", "is sentence")
+_NO_BOOK: Final = ("says: press", "says: repository", "has cue: affiliation", "has cue: cite", "in host", "copyright")
 _MOST_NAMES: Final = 24
 _MOST_ECHOES: Final = 12
 _SHARED: Final = 0.75  # of the words of two names for one meeting
@@ -44,6 +45,14 @@ def read_meeting(reading: Reading, article: Article) -> None:
     named = [
         one for one in ranked if one.features.get("names: conference-paper") or one.features.get("acronym and year")
     ]
+    article.journal = reading.take("journal", named, _LEAST_IF_EXPECTED)
+
+
+def read_book(reading: Reading, article: Article) -> None:
+    """A chapter has a book, whose title has none of the words by which a journal is known."""
+    ranked = reading.rankings.get("journal", [])
+    named = [one for one in ranked if one.features.keys().isdisjoint(_NO_BOOK)]
+    named.sort(key=lambda one: "before editors" not in one.features)
     article.journal = reading.take("journal", named, _LEAST_IF_EXPECTED)
 
 

@@ -49,7 +49,7 @@ _UNLABELLED: Final = {
     "3(Sep):10-19": rf"{_VOLUME}\([A-Z][a-z]{{2}}\):{_PAGES}",
     "2019;3(Web issue):10-9": rf"(?<=;){_VOLUME}(?:\((?P<issue>[^()]{{1,20}})\))?:{_PAGES}",
     "2019, 3, 2, 10-19": rf"{YEAR}, {_VOLUME}, (?P<issue>\d{{1,3}}), {_PAGES}",
-    "3.2 (2019): 10-19": rf"{_VOLUME}[.,:/](?P<issue>\d{{1,2}}) {_DATED}(?:[:,] ?(?:pp?\. ?)?{_PAGES})?",
+    "3.2 (2019): 10-19": rf"{_VOLUME}[.,:/](?P<issue>\d{{1,2}}) ?{_DATED}(?:[:,] ?(?:pp?\. ?)?{_PAGES})?",
     "Tides 3: 10-19": rf"{_NAME_AND_VOLUME}(?: \([A-Z][a-z]+\))? ?[:：] ?{_NO_YEAR}{_PAGES}",
     "3, 10 (2019)": rf"{_VOLUME}, {_PAGES},? {_DATED}",
     "3 (2019) 2, 10-19": rf"{_VOLUME} \({YEAR}\)(?: ?:)? (?P<issue>\d\d?), (?:[a-zA-Z]{{1,2}}\. ?)?{_PAGES}",

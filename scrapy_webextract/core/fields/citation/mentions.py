@@ -20,6 +20,7 @@ from scrapy_webextract.core.page import Block
 from scrapy_webextract.core.page.model import FOOTER, HEADING, ITALIC, NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.scripts import LazyPattern
+from scrapy_webextract.core.text.words import any_of
 
 LONGEST_NAME: Final = 180  # characters
 COPYRIGHT: Final = r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?"  # up to its holder
@@ -27,7 +28,9 @@ COPYRIGHT: Final = r"©(?: ?(?:[Cc]opyright|\d{4}[-–,.]?|by\b))*+ ?"  # up to 
 ACRONYM_AND_YEAR: Final = re.compile(
     r"\b(?!IS[SB]N)[A-Z][a-z]{0,6}[A-Z][A-Za-z]{1,8}(?:(?:[ -]?|\),? )20[0-3]\d| ?['’]\d\d)\b"
 )
-EDITORS: Final = re.compile(r"\((?:[Ee]ds?|Hrsg|Hg|[Oo]rgs?|dir|coords?)\.?\)")
+EDITORS: Final = re.compile(r"[(\[](?:[Ee]ds?|Hrsg|Hg|[Oo]rgs?|dir|coords?)\.?[)\]]")
+# What follows a book's title in a catalogue.
+EDITED_BY: Final = LazyPattern(rf"(?i)(?: /|[.,]) (?:{any_of('citation', 'edited_by')} |\[ed\] )")
 
 _EDGES: Final = " \t.,;:>»›|/\"“”'’[]-–—?(《》，。：；•·"
 _CRUMB: Final = re.compile(r" ?[>»›|•·\t] ?| [/–—-] |; | // ")
@@ -35,6 +38,7 @@ _REMARK: Final = re.compile(
     rf"\[[^\[\]]{{0,150}}\]?|\({YEAR}\)|\bhttps?://\S+|\b(?:doi|DOI|(?:[eEpP]-?)?ISSN)\b.*|(?<=\w )©.*"
 )
 _LEAD: Final = LazyPattern(rf"^(?:.{{0,120}}{EDITORS.pattern}[,.:]? |{INTRODUCTION}|.{{2,24}}[:：] ?(?=\D))")
+_INTRODUCED: Final = LazyPattern(rf"^{INTRODUCTION}")
 # A full stop after a whole word, or a comma or bracket before a number, a label, a date or the editors.
 _END_OF_NAME: Final = re.compile(r"(?<=\w{5})\. |, (?=[a-z]+\.|[A-Z][a-z]+ \d|edited )| \((?=\d)|[,，] ?(?=\d)")
 _LEADING_YEAR: Final = re.compile(r"^\d{4}[a-z]?[.,]? (?=\w+\.)")
@@ -137,6 +141,8 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
     if locator and line.kind != "address":
         found += _around_numbers(line, locator, around)
     if cites:
+        if editors := EDITED_BY().search(text):
+            found.append((_INTRODUCED().sub("", text[: editors.start()].strip(_EDGES)), "before editors"))
         whole = _LEAD().sub("", text.strip(_EDGES))
         found += [
             (_END_OF_NAME.split(_before_numbers(whole))[0], "opens citation"),

@@ -7,7 +7,8 @@ from scrapy_webextract.core.article import Article
 from scrapy_webextract.core.features.genre import WORK_TYPES
 from scrapy_webextract.core.fields.citation import kinds
 from scrapy_webextract.core.fields.citation.kinds import ARTICLE, BOOK, CHAPTER, PREPRINT, REPORT, TALK, THESIS
-from scrapy_webextract.core.fields.citation.mentions import ACRONYM_AND_YEAR, EDITORS, masthead
+from scrapy_webextract.core.fields.citation.locator import YEAR
+from scrapy_webextract.core.fields.citation.mentions import ACRONYM_AND_YEAR, EDITED_BY, EDITORS, masthead
 from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.surroundings import CITING_KINDS, Surroundings, says
 from scrapy_webextract.core.page.model import ASIDE, FOOTER, NAV
@@ -33,6 +34,8 @@ _MENU: Final = 120  # blocks at the top of the page
 _LEAST_MENU_ITEMS: Final = 2
 _ABSTRACT: Final = 1500  # characters
 _LINE: Final = 160
+_SERIES_WORDS: Final = 4
+_SERIES_LINE: Final = 16  # words
 _YEAR: Final = r"20[0-3]\d"
 # A meeting has a site or a folder for each year: "tides2019.example", "2019.tides.example", "/tides_2019/".
 _YEARLY_ADDRESS: Final = re.compile(rf"^{_YEAR}\.|(?:^|[./])[a-z]{{3,12}}[-_]?{_YEAR}[./]")
@@ -68,7 +71,7 @@ def of_the_whole(reading: Reading, article: Article) -> Votes:
     is_serial = is_numbered or bool(article.volume and has_journal_tag(reading))
     named = 0 if is_periodical else kinds.named([_without_proceedings(name) if is_serial else name])
     is_sure = "journal" not in reading.taken or reading.confidence("journal") > _SURE
-    named &= TALK * is_sure if is_numbered else ~(ARTICLE | BOOK | CHAPTER)
+    named &= (TALK | REPORT) * is_sure if is_numbered else ~(ARTICLE | BOOK | CHAPTER)
     return {
         "name of the whole": named | kinds.in_address(name.lower()) & PREPRINT,
         "journal tag": ARTICLE * bool(reading.evidence.metadata.claims("journal")),
@@ -147,6 +150,7 @@ def _in_lines(reading: Reading, article: Article) -> Votes:
     around = reading.surroundings
     cited = [line.text for line in around.lines() if line.kind in CITING_KINDS][:4]
     wholes = [line for line in around.lines() if line.kind in ("journal", "meeting")]
+    of_wholes = cited + [one.text for one in wholes]
     near = [block for block in around.near() if len(block.text) < _LINE and not around.is_foreign(block.node)]
     close = [b for b in near if around.distance(b) <= _CLOSE and not b.within & (NAV | FOOTER | ASIDE)]
     # A link to "Books" or "Theses" is a menu's, unless it touches the title.
@@ -154,14 +158,24 @@ def _in_lines(reading: Reading, article: Article) -> Votes:
     plain = [block.text for block in near if block.link_length < len(block.text) and not block.within & FOOTER]
     signs = kinds.hinted("type_signs", " ".join(plain)) | TALK * any(one.kind == "meeting" for one in wholes)
     is_eprint = "bibtex" in reading.evidence.metadata.claims("preprint") or any(map(_EPRINT_NUMBER.search, cited + own))
+    numbered = [text for text in own if _is_numbered_report(text)]
     return {
+        "numbered report": REPORT * bool(numbered),
         "citation": kinds.named(cited) & ~ARTICLE
-        or CHAPTER * any(map(EDITORS.search, cited + [one.text for one in wholes])),
+        or CHAPTER * any(EDITORS.search(text) or EDITED_BY().search(text) for text in of_wholes),
         "badge": kinds.narrowest(kinds.named([text for text in own if kinds.is_badge(text)][:1])),
         "close": kinds.named([text for text in own if not kinds.is_badge(text)]) & ~ARTICLE,
         "signs": signs | PREPRINT * is_eprint,
         "acronym": TALK * any(map(ACRONYM_AND_YEAR.search, [article.journal or "", *cited, *own])),
     }
+
+
+def _is_numbered_report(line: str) -> bool:
+    """As in "No 412, Discussion Papers" and "Briefing paper 58"."""
+    said = tokens(line)
+    places = [n for n, word in enumerate(said) if word.isdigit() and not re.fullmatch(YEAR, word)]
+    beside = [" ".join(said[max(n - _SERIES_WORDS, 0) : n + _SERIES_WORDS]) for n in places[:1]]
+    return len(said) < _SERIES_LINE and kinds.named(beside) == REPORT
 
 
 def _in_imprint(reading: Reading, article: Article) -> Votes:
@@ -171,10 +185,12 @@ def _in_imprint(reading: Reading, article: Article) -> Votes:
     has_isbn = bool(shown or evidence.metadata.claims("isbn"))
     has_issn = bool(evidence.metadata.claims("issn") or around.containing("issn", 1))
     is_far = bool(shown) and all(block.within & FOOTER or around.distance(block) > _FAR for block in shown)
-    is_part = is_far or "-" in (article.pages or "").removeprefix("1-")
+    is_paged = "-" in (article.pages or "").removeprefix("1-")
+    is_part = is_far or is_paged
     stands_alone = not (is_part or article.journal or article.issue)
     return {
         "isbn": has_isbn * (BOOK * (not is_part) | (CHAPTER | TALK) * (not stands_alone)),
         "issn": ARTICLE * (has_issn and not has_isbn),
+        "pages of a whole": (ARTICLE | TALK | CHAPTER) * is_paged,
         "imprint": BOOK * (stands_alone and bool(evidence.pairs.under("publisher"))),
     }

@@ -17,6 +17,8 @@ _OLD: Final = "1900"
 _CREDIBLE: Final = 0.3
 _CREDIBLE_IF_TAGGED: Final = 0.02
 _SHOWN: Final = 0.1  # a marginal
+_LONGEST_WAIT: Final = 2  # years
+_PUBLISHED: Final = CUES["published"]
 _ONLINE: Final = CUES["online"]
 _ISSUE: Final = CUES["issue"]
 _WHEN: Final = _ONLINE | _ISSUE  # with both, it is the day on which the issue went online
@@ -46,6 +48,8 @@ def read_date(reading: Reading, article: Article) -> None:
             is_digitised = bool(online) and article.date == online and int(other[:4]) + 1 < int(article.date[:4])
             if is_earlier and likeliest.probability > (_CREDIBLE if is_digitised else least):
                 article.date = other
+    if reading.is_paper and "date" not in reading.taught and (best.cues & _ISSUE or best.kind in ("venue", "cited")):
+        article.date = _first_published(article.date, ranked)
     article.date = _tagged_month(article.date, ranked)
 
 
@@ -102,7 +106,23 @@ def date_candidates(reading: Reading) -> list[Candidate[Mention]]:
         }  # fmt: skip
     for one in candidates:
         one.features |= of_value[one.value.value]
+    _compare_places([one for one in candidates if one.positions], reading)
     return candidates
+
+
+def _compare_places(shown: list[Candidate[Mention]], reading: Reading) -> None:
+    """Dated lines that are marked up alike are mostly those of other articles."""
+    title, seen = reading.labelling.title_position, reading.seen
+    positions = sorted({one.positions[0] for one in shown})
+    by_path: dict[int, set[int]] = {}
+    for position in positions:
+        by_path.setdefault(seen[position].place.path, set()).add(position)
+    for one in shown:
+        position = one.positions[0]
+        between = [other for other in positions if min(title, position) < other < max(title, position)]
+        kin = by_path[seen[position].place.path]
+        one.features["dated kin"], one.features["dated lines between"] = len(kin), len(between)
+        one.features["dated kin between"] = len(kin.intersection(between))
 
 
 def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:
@@ -114,6 +134,13 @@ def _unpadded(value: str, ranked: list[Candidate[Mention]]) -> str:
     if not value.endswith("-01") or value in shown:
         return value
     return month if month in shown else year if month.endswith("-01") else value
+
+
+def _first_published(value: str, ranked: list[Candidate[Mention]]) -> str:
+    """A paper that waited for its issue has an earlier day, which the page calls that of publication."""
+    labelled = [one.value.value for one in ranked if one.probability > _LIKELY and one.value.cues & _PUBLISHED]
+    days = [day for day in labelled if len(day) == len("2019-05-03") and int(day[:4]) + _LONGEST_WAIT >= int(value[:4])]
+    return min([value, *days])
 
 
 def _tagged_month(first: str, ranked: list[Candidate[Mention]]) -> str:

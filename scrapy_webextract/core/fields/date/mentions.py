@@ -18,7 +18,7 @@ from scrapy_webextract.core.page import Node
 from scrapy_webextract.core.page.model import NAV
 from scrapy_webextract.core.text import tokens
 from scrapy_webextract.core.text.dates import MAY_HOLD_DATE, Found
-from scrapy_webextract.core.text.words import CUES
+from scrapy_webextract.core.text.words import CUES, Phrases
 
 _KNOWN_TAGS: Final = frozenset(" ".join(names.META_TAGS["date"].values()).split())
 _DATE_TAG: Final = re.compile("date|publish|pubtime|time$")
@@ -28,6 +28,7 @@ _IN_ADDRESS: Final = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?
 _UTC_HOUR: Final = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
 _ADDRESS: Final = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _SHORT_YEAR: Final = re.compile(r"(?<=[A-Z]{2}) ?['’](\d\d)\b")  # after a meeting's initials
+_NUMBER_SIGN: Final = re.compile(r"(?:\b[Nn]o\.|#|\bID:?|编号：) ?$")
 _CLOCK: Final = re.compile(r"\D{0,8}\d\d?[:h]\d\d")
 _RANGE: Final = re.compile(r"[^\W\d]\.? ?[-–/] ?[^\W\d]|\d ?[-–] ?\d\d?,? ")  # of months or of days
 _ENDS_A_LABEL: Final = re.compile(r"[.|·•;/\d]")
@@ -37,6 +38,9 @@ _KINDS: Final = CUES["published online issue updated history submitted copyright
 _ISSUE: Final = CUES["issue"]
 _COPYRIGHT: Final = CUES["copyright"]
 _LEAD_CUES: Final = {name: bit for name, bit in CUES.bits.items() if bit & (_KINDS | CUES["by cite source comments"])}
+_DATE_WORDS: Final = Phrases("dates")
+_OF_OTHER_THINGS: Final = _DATE_WORDS["of_other_things"]
+_LAST_WORDS: Final = 4  # of a label
 _MOST_BLOCKS: Final = 8
 _MOST_IN_A_BLOCK: Final = 8
 _MOST_STATED: Final = 30
@@ -56,10 +60,13 @@ class Mention:
 
 
 def mentions(reading: Reading) -> list[Candidate[Mention]]:
-    found = [one for position in _dated_positions(reading) for one in _in_block(reading, position)]
-    found += _in_metadata(reading)
+    shown = [one for position in _dated_positions(reading) for one in _in_block(reading, position)]
+    found = shown + _in_metadata(reading)
     is_tagged = any(len(value) > 4 for value in reading.evidence.metadata.claims("date").get("citation", []))
     if reading.is_paper and not is_tagged:
+        for one in shown:
+            signs = reading.surroundings.signs_of_another_work(reading.seen[one.positions[0]].block)
+            one.features.update(dict.fromkeys(signs, 1))
         found += _in_citation(reading)
     # Day and month stand as the language has them, unless another date on the page says otherwise.
     certain = {one.value.value[:7] for one in found if not (one.features.get("ambiguous") or "swapped" in one.features)}
@@ -104,10 +111,12 @@ def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
         tail = text[found.end : None if is_last else written[number + 1].start][:_NEAR]
         if len(found.value) == 4 and tail.startswith(("-", "–")) and lead.endswith((", ", "(")) and seen.capitals > 0.5:
             continue  # a year of birth
+        if len(found.value) == 4 and _NUMBER_SIGN.search(lead):
+            continue
         following = CUES.within(tokens(tail)) & _KINDS
         cues = _label_cues(lead) or (inherited if not number and len(lead) < 4 else 0)
         if not cues and is_last and len(tail) < 12 and not tail.isascii() and ":" not in tail[-2:]:
-            cues = following  # Chinese and Japanese may put the label after the date
+            cues = following or _label_cues(tail) & _DISOWNED  # Chinese and Japanese may put the label after the date
         features = shared | named_bits("lead", cues, _LEAD_CUES) | named_bits("tail", following, _LEAD_CUES)
         features |= _of_text(text, found, lead, tail) | _of_node(_node_of(seen, text[found.start : found.end]))
         features["number"] = number
@@ -130,6 +139,8 @@ def _without_addresses(text: str) -> str:
 def _label_cues(lead: str) -> int:
     """The cues of the label that ends a text: in "Updated daily. Published", only the last."""
     words = tokens(lead)
+    if _dates_another_thing(words[-_LAST_WORDS:]):
+        return CUES["history"]
     cues = CUES.within(words) | (_COPYRIGHT if "©" in lead[-24:] else 0)
     if cues & _DISOWNED and cues & _OWNED:
         last = max([n for n in range(len(words)) if CUES.opening(words[n:])[0] & _DISOWNED], default=0)
@@ -137,6 +148,13 @@ def _label_cues(lead: str) -> int:
         if _ENDS_A_LABEL.search(lead, max(lead.lower().rfind(words[last]), 0)):
             return CUES.within(words[last + 1 :])
     return cues
+
+
+def _dates_another_thing(label: list[str]) -> bool:
+    """Such as a deadline. "Published" after such a word is the label that counts."""
+    return bool(_DATE_WORDS.within(label) & _OF_OTHER_THINGS) and not (
+        CUES.within(label[-1:]) & _OWNED and not _DATE_WORDS.opening(label[-2:])[0]
+    )
 
 
 def _of_text(text: str, found: Found, lead: str, tail: str) -> Features:
