@@ -69,6 +69,10 @@ def test_other_languages(language, markup, expected):
 
 LONG_TAIL = """
 en | Ada Quill, FRACGP, Tom Reed MBBS FRCP Jack Ma | Ada Quill; Tom Reed; Jack Ma
+en | Thomas H. Reed IV, Ada Quill | Thomas H. Reed IV; Ada Quill
+en | Quill, Ada; da Silva Cruz, Aline; Reed, Tom | Ada Quill; Aline da Silva Cruz; Tom Reed
+en | Ada Quill, Stillwater, OK 74078 | Ada Quill
+pt | Ada Quill<sup>1</sup>wesley souza brito<sup>1</sup> | Ada Quill; wesley souza brito
 en | Phil Van Dam and Nat Reed | Phil Van Dam; Nat Reed
 en | Quill, Ada and Reed, Tom | Ada Quill; Tom Reed
 en | QUILL, Ada; ORTEGA IBARRA, Ana Luz | Ada QUILL; Ana Luz ORTEGA IBARRA

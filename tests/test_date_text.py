@@ -39,6 +39,7 @@ def values(text, language="en", region=None):
     ("text", "language", "expected"),
     [
         ("Published 3rd of May 2019", "en", ["2019-05-03"]),
+        ("Sun Aug 01 00:00:00 EDT 2021", "en", ["2021-08-01"]),
         ("Sept. 3, 2019 at 10:15", "en", ["2019-09-03"]),
         ("2019 May 3;12(4):33-40", "en", ["2019-05-03"]),
         ("2019 May;12(4):33-40", "en", ["2019-05"]),

@@ -20,6 +20,7 @@ def numbers(line):
         "Tides; Vol 3, No 2 (2020): Mud and sand; 12-30",
         "Tides 3, no. 2 (Spring 2020): 12–30.",
         "Tides 3.2 (2020): 12-30",
+        "Tides. - 3:2(2020), pp. 12-30.",
         "Tides, 3(2), 12–30. https://doi.org/10.5555/2020.1-9",
         "Tides Vol.3(2):12-30",
         "Tides, 2020, 3, 2, 12-30",

@@ -125,6 +125,7 @@ def test_the_record(name):
     assert article.type == kind
 
 
+FAMILIES = ["Quill", "Verhoef", "Marsh", "Pryce", "Okafor", "Lindqvist"]
 BYLINE = f"<p>{', '.join(AUTHORS)}</p>"
 
 
@@ -170,6 +171,15 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
         ("<p>Lead author: Ada Quill</p><p>Contributing authors: Tomas Verhoef, Mei Lin</p>", AUTHORS),
         ("<p>Posted by Tom Reed on 3 May 2021</p><p>Authors: Ada Quill, Tomas Verhoef, Mei Lin</p>", AUTHORS),
         ("<div><b>Ada Quill</b><br>Author</div><div><b>Tom Reed</b><br>Supervisor</div>", ["Ada Quill"]),
+        ("<p>May 3, 2021 by Tom Reed</p><p>By Ada Quill</p>", ["Ada Quill"]),
+        ("<p>Ada Quill</p><p>Thomas R. Reed Professor of Law, Quay Law School.</p>", ["Ada Quill"]),
+        ("<p>Ada Quill [Dune Language Committee], Mei Lin [Quay School]</p>", ["Ada Quill", "Mei Lin"]),
+        ("<p>Autor: Quispe Mamani, Ana Maria</p>", ["Ana Maria Quispe Mamani"]),
+        ("<p>Authors: Ada Quill, Mei Lin</p>", ["Ada Quill", "Mei Lin"]),
+        (
+            "<table><tr><td>1<td>Quill, A.B.<td>Quay University<tr><td>2<td>Lin, M.<td>Dune Institute</table>",
+            ["A. B. Quill", "M. Lin"],
+        ),
         ("<p>Quill, Ada [aut]; Reed, Tom [ths]</p>", ["Ada Quill"]),
         ("<dl><dt>Autor<dd><a href=/a>Condori Huanca, Luz Delia</a></dl>", ["Luz Delia Condori Huanca"]),
         (
@@ -194,11 +204,42 @@ def test_the_authors_of_a_paper_without_tags(byline, expected):
         "<table><tr><th>Session Chair<td>Tom Reed</table>",
         "<table><tr><th>Guide(s):<td>Reed, Tom</table>",
         "<p>Tom Reed (foreword by)</p>",
+        "<p>Room 4, Chair(s): Tom Reed</p>",
+        "<p>Scanned by Tom Reed</p>",
+        "<table><tr><td>Refereed by<td>Prof. Dr. Tom Reed</table>",
         "<p>Reed, Tom (1951-....). Directeur de thèse</p>",
     ],
 )
 def test_editors_and_advisers_do_not_stand_in_for_missing_authors(others):
     assert paper(byline=others).author == []
+
+
+@pytest.mark.parametrize("entry", ["<li>{}<sup>1</sup>,", "<li><a href=/people>{}</a>"])
+def test_a_long_list_of_authors_is_read_to_its_end(entry):
+    people = [f"{given} {family}" for given in ("Ada", "Tomas", "Hilda", "Owen") for family in FAMILIES]
+    sections = "".join(f"<h3>Part {number}</h3><p>{PARAGRAPHS[number % 3]}</p>" for number in range(30))
+    head = f"<h1>{TITLE}</h1><ul>{''.join(map(entry.format, people))}</ul><h2>Abstract</h2><p>{ABSTRACT}</p>"
+    assert extract(f"<html><body>{MENU}{head}<div>{sections}</div>{FOOT}").author == people
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Submissions open for Volume 5. Last date: 30th April 2025",
+        "Abstract deadline was 1 March 2019.",
+        "Page generated 2024-09-17 11:02:45",
+        "J.D. Candidate, Class of 2026",
+        "Review no. 1902",
+        "Fecha límite: 3 de mayo de 2025",
+    ],
+)
+def test_the_dates_of_other_things_do_not_stand_in_for_a_missing_one(line):
+    assert paper(dated=f"<p>{line}</p>").date is None
+
+
+def test_a_paper_that_waited_for_its_issue_has_the_day_of_its_publication():
+    dated = "<p>Published in: Dune Letters (Volume: 45, Issue: 10, Oct. 1 2019)<p>Date of Publication: 26 March 2018"
+    assert paper(dated=dated).date == "2018-03-26"
 
 
 def test_a_date_is_found_where_only_a_style_parts_it_from_a_number():

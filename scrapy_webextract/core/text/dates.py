@@ -41,6 +41,7 @@ _RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD
 _CLOCK_BEFORE: Final = LazyPattern(r"([A-Z][a-z]{2}) {1,2}(\d\d?) \d\d:\d\d:\d\d (?:[A-Z]{2,5} |[+-]\d{4} )?$")
 _WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
 _IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|/\w|\.(?![A-ZÀ-Þ][a-zß-ÿ]{3})\w")  # but a sentence may lack its space
+_NUMBER_SIGN: Final = LazyPattern(r"(?:\b[Nn]o\.|#|\bID:?|编号：) ?$")
 _DASH_AFTER_NUMBER: Final = LazyPattern(r"(?<![A-Z])[-–]$")  # and not after a meeting's initials
 _NEXT_YEAR: Final = LazyPattern(r"[-–/](\d{4}|\d\d)(?![\d./-]\d|\d)")
 _COMPACT: Final = LazyPattern(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:$|T|\d{4,6}$)")
@@ -131,7 +132,11 @@ class DateReader:
         if (span := _NEXT_YEAR().match(text, end)) and str(year + 1).endswith(span[1]):  # a volume of two years
             return _found(iso(year), start, span.end())
         is_in_range = _DASH_AFTER_NUMBER().search(text, max(start - 2, 0), start) or _IN_A_NUMBER().match(text, end)
-        return None if is_in_range else _found(iso(year), start, end)
+        return (
+            None
+            if is_in_range or _NUMBER_SIGN().search(text, max(start - 5, 0), start)
+            else _found(iso(year), start, end)
+        )
 
     def _numeric(self, year: int, first: int, second: int, mark: str, start: int, end: int) -> Found | None:
         if not (first and second):

@@ -136,7 +136,8 @@ def _without_employers(candidates: list[Candidate[str]], reading: Reading) -> li
     return [
         one
         for one in candidates
-        if not one.features["periodical"] and (not one.features["institution"] or may_sign(one))
+        if not (one.features["periodical"] or (one.features["group"] and one.features["bracketed"]))
+        and (not one.features["institution"] or may_sign(one))
     ]
 
 

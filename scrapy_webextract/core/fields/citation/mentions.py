@@ -141,8 +141,9 @@ def _in_line(line: Line, around: Surroundings) -> list[tuple[str, str]]:
     if locator and line.kind != "address":
         found += _around_numbers(line, locator, around)
     if cites:
-        if editors := EDITED_BY().search(text):
-            found.append((_INTRODUCED().sub("", text[: editors.start()].strip(_EDGES)), "before editors"))
+        if (editors := EDITED_BY().search(text)) and editors.start():
+            text = text[: editors.start()]
+            found.append((_INTRODUCED().sub("", text.strip(_EDGES)), "before editors"))
         whole = _LEAD().sub("", text.strip(_EDGES))
         found += [
             (_END_OF_NAME.split(_before_numbers(whole))[0], "opens citation"),

@@ -28,7 +28,6 @@ _IN_ADDRESS: Final = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?
 _UTC_HOUR: Final = re.compile(r"[T ](\d\d):[\d:.]{2,12} ?(?:Z|UTC|GMT|\+00:?00)$")
 _ADDRESS: Final = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _SHORT_YEAR: Final = re.compile(r"(?<=[A-Z]{2}) ?['’](\d\d)\b")  # after a meeting's initials
-_NUMBER_SIGN: Final = re.compile(r"(?:\b[Nn]o\.|#|\bID:?|编号：) ?$")
 _CLOCK: Final = re.compile(r"\D{0,8}\d\d?[:h]\d\d")
 _RANGE: Final = re.compile(r"[^\W\d]\.? ?[-–/] ?[^\W\d]|\d ?[-–] ?\d\d?,? ")  # of months or of days
 _ENDS_A_LABEL: Final = re.compile(r"[.|·•;/\d]")
@@ -111,8 +110,6 @@ def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
         tail = text[found.end : None if is_last else written[number + 1].start][:_NEAR]
         if len(found.value) == 4 and tail.startswith(("-", "–")) and lead.endswith((", ", "(")) and seen.capitals > 0.5:
             continue  # a year of birth
-        if len(found.value) == 4 and _NUMBER_SIGN.search(lead):
-            continue
         following = CUES.within(tokens(tail)) & _KINDS
         cues = _label_cues(lead) or (inherited if not number and len(lead) < 4 else 0)
         if not cues and is_last and len(tail) < 12 and not tail.isascii() and ":" not in tail[-2:]:
