@@ -30,7 +30,6 @@ _AFFILIATION: Final = CUES["affiliation"]
 _POSTS: Final = CUES["role editor"]
 _ENDS_A_NAME: Final = CUES["by role published updated comments share editor credit author source"]
 _TOPIC_ENDINGS: Final = ("s", "ion", "al", "ic", "ing", "th", "nce", "ment", "ogy", "ity", "ure", "cer", "ate")
-_NUMERALS: Final = ("II", "III", "IV")
 _MOST_WORDS: Final = 6  # of a name, without its particles and titles
 _MOST_WORDS_OF_GROUP: Final = 9  # in a language that gives only the first a capital
 
@@ -254,7 +253,8 @@ class _Piece:
         if word.cues & BY and not (position and self._words[position - 1].low == "by"):
             has_full_name = left > 1 and rest[0].is_plain and rest[1].is_plain and not rest[1].is_initials
             if run:  # "Kommentar von Ute Kranz"
-                return not (word.text == "von" and has_full_name and position == 1)
+                is_announced = position == 1 or self._words[0].low in words("names", "articles")
+                return not (word.text == "von" and has_full_name and is_announced)
             is_in_list = position == 0 and self._before == ";" and self._after == ","  # "; da Silva Cruz, Ana"
             return (
                 is_in_list or rest[-1].is_initials or (left == 1 and (self._after == "," or word.text in ("Di", "Da")))
@@ -272,7 +272,8 @@ class _Piece:
         if last.is_degree and not following.is_degree and end - first > 2:
             return True
         # "Иванов И. И. Петров П. П."
-        ends_with_initials = self._words[-1].is_initials and self._words[-1].text not in _NUMERALS
+        final = self._words[-1]
+        ends_with_initials = final.is_initials and ("." not in last.text or "." in final.text or len(final.text) == 1)
         opens_with_family = not self._words[first].is_initials and ends_with_initials
         return opens_with_family and last.is_initials and not following.is_initials and not self._words[-1].is_degree
 

@@ -38,7 +38,7 @@ _VIETNAMESE_BEFORE: Final = LazyPattern(r"(?i)(?:(?<!\d)(\d\d?) )?th(?:áng|g) (
 # What opens a range, before the date that ends it: "10-", "30 July - ", "July 30 to " or "Jan/".
 _RANGE_BEFORE: Final = LazyPattern(rf"(?<![\w:.,/–-])(?:{_DAY}(?: ?{_OF}{_WORD}\.?)?|{_WORD}\.?(?: {_DAY})?){_TO}$")
 # As Java and C print a moment: "Sun Aug 01 00:00:00 EDT 2021".
-_CLOCK_BEFORE: Final = LazyPattern(r"([A-Z][a-z]{2}) {1,2}(\d\d?) \d\d:\d\d:\d\d (?:[A-Z]{2,5} |[+-]\d{4} )?$")
+_CLOCK_BEFORE: Final = LazyPattern(r"([A-Z][a-z]{2}) {1,2}(\d\d?) \d\d:\d\d(?::\d\d)? (?:[A-Z]{2,5} |[+-]\d{4} )?$")
 _WORD_BEFORE: Final = LazyPattern(rf"{_WORD},? (?:de )?$")
 _IN_A_NUMBER: Final = LazyPattern(r"[-–]\d|/\w|\.(?![A-ZÀ-Þ][a-zß-ÿ]{3})\w")  # but a sentence may lack its space
 _NUMBER_SIGN: Final = LazyPattern(r"(?:\b[Nn]o\.|#|\bID:?|编号：) ?$")
@@ -145,7 +145,8 @@ class DateReader:
         if mark != "." and self._is_month_first:
             usual, contrary = contrary, usual
         if usual:
-            return Found(usual, start, end, contrary if contrary != usual else None)
+            may_be_swapped = contrary != usual and (mark != "." or self._is_month_first)
+            return Found(usual, start, end, contrary if may_be_swapped else None)
         return Found(contrary, start, end, None, True) if contrary else None
 
     def _with_month_before(self, year: int, text: str, left: int, start: int, end: int) -> Found | None:

@@ -257,9 +257,15 @@ def _given_first(parts: list[str]) -> list[str]:
     if family != parts and family == parts[: len(family)] and is_family_name(family):
         return initials_first(parts)
     end = len(parts)
-    while end > 2 and is_degree(parts[end - 1]):
+    while end > 2 and (is_degree(parts[end - 1]) or _are_letters_after_name(parts[:end])):
         end -= 1
     return [*parts[1:end], parts[0]] if _is_slavic_family_first(" ".join(parts[:end]).lower().split()) else parts[:end]
+
+
+def _are_letters_after_name(parts: list[str]) -> bool:
+    """Unlisted ones, as in "Jane B. Doe CPP". Without the initial, they might be a catalogue's given names."""
+    is_unspeakable = len(parts[-1]) > 2 and parts[-1].isalpha() and is_initials(parts[-1])
+    return is_unspeakable and parts[0].istitle() and parts[-2].istitle() and any("." in part for part in parts[1:-2])
 
 
 def _is_slavic_family_first(parts: list[str]) -> bool:

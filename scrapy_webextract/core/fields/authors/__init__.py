@@ -28,8 +28,10 @@ def read_authors(reading: Reading, article: Article) -> None:
     if fuller := next((one for one in ranked[1:_MOST_RIVALS] if _spells_out(one.value, ranked[0].value)), None):
         fuller.probability += ranked[0].probability
         ranked = [fuller, *ranked]
-    # A stray name on a page without authors stands alone, and no metadata agrees with it.
-    has_witness = bool(ranked) and bool(ranked[0].features.get("sources") or len(ranked[0].value) > 1)
+    # A stray name on a page without authors stands alone, with no label and no metadata that agrees.
+    has_witness = bool(ranked) and bool(
+        ranked[0].features.get("sources") or ranked[0].features.get("credited") or len(ranked[0].value) > 1
+    )
     least = _LEAST_ON_A_PAPER if reading.is_paper else _LEAST
     article.author = reading.take("author", ranked, least[has_witness]) or []
 

@@ -158,6 +158,8 @@ def _of_company(inside: Names, outside: Names) -> Features:
         "left out of a line": max([name.probability for name in outside if name.positions[0] in ends], default=0),
         "left out of a row": max([name.probability for name in in_row], default=0),
         "all left out of a row": sum([name.probability for name in in_row]),
+        "credited": any("label: by" in name.features and name.features["first after label"] for name in inside)
+        or bool(labelled),
         "labelled left out": max([name.probability for name in outside if is_labelled(name)], default=0),
         "labelled": len(labelled) / len(keys) if labelled else -any(map(is_labelled, outside)),
     }

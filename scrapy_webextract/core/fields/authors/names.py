@@ -194,7 +194,7 @@ def _is_under_another_label(name: Name, inherited: int) -> bool:
 
 
 def _may_be_name(name: Name, inherited: int, is_claimed: bool, text: str, reading: Reading) -> bool:
-    if labels_of(name.text) or (reading.is_paper and name.text.endswith(("'s", "’s"))):
+    if labels_of(name.text) or (name.text.endswith(("'s", "’s")) and not name.label & _CREDITED):
         return False
     is_account = reading.is_paper or reading.evidence.language == "zh"  # elsewhere a blogger may sign as "admin"
     if is_account and name.text.lower() in words("metadata", "placeholders"):

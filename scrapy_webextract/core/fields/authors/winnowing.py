@@ -5,6 +5,7 @@ from typing import Final
 from scrapy_webextract.core.fields.authors.selections import POSSIBLE, Names, above
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.names import name_key
+from scrapy_webextract.core.text.words import CUES
 
 # Of its halves' sum. Most halves are whole names, so the trees overrate them.
 _JOINED: Final = 0.3
@@ -18,9 +19,7 @@ def winnowed(names: Names, reading: Reading) -> Names:
 
 
 def posters(names: Names, reading: Reading) -> set[str]:
-    """The keys of those who put a paper on a blog's platform. Its own byline follows that of the platform."""
-    if not reading.is_paper:
-        return set()
+    """The keys of those who put an article on a blog's platform. Its own byline follows that of the platform."""
     head = [name for name in above(names, _SIGNED) if name.features["from title"] <= _HEAD]
     if not head or reading.evidence.metadata.scholarly_tags:
         return set()
@@ -28,10 +27,10 @@ def posters(names: Names, reading: Reading) -> set[str]:
     later = [name for name in head[1:] if name_key(name.value) != name_key(first.value)]
     if not later or later[0].positions == first.positions:
         return set()
-    if first.features["group"]:
+    if first.features["group"] and reading.is_paper:
         return {name_key(first.value)} if first.features["claimed"] > 0 and not later[0].features["group"] else set()
     signed = reading.seen[later[0].positions[0]]
-    is_signed = "label: by" in later[0].features and signed.opening and not signed.has_date
+    is_signed = "label: by" in later[0].features and signed.opening & CUES.bits["by"] and not signed.has_date
     return {name_key(first.value)} if is_signed and (line.has_date or first.features["profile link"]) else set()
 
 

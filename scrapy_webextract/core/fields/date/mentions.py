@@ -110,6 +110,8 @@ def _in_block(reading: Reading, position: int) -> list[Candidate[Mention]]:
         tail = text[found.end : None if is_last else written[number + 1].start][:_NEAR]
         if len(found.value) == 4 and tail.startswith(("-", "–")) and lead.endswith((", ", "(")) and seen.capitals > 0.5:
             continue  # a year of birth
+        if len(found.value) == 4 and position == reading.labelling.title_position and not reading.is_paper:
+            continue  # what the story is about
         following = CUES.within(tokens(tail)) & _KINDS
         cues = _label_cues(lead) or (inherited if not number and len(lead) < 4 else 0)
         if not cues and is_last and len(tail) < 12 and not tail.isascii() and ":" not in tail[-2:]:
