@@ -73,6 +73,8 @@ en | Thomas H. Reed IV, Ada Quill | Thomas H. Reed IV; Ada Quill
 en | Quill, Ada; da Silva Cruz, Aline; Reed, Tom | Ada Quill; Aline da Silva Cruz; Tom Reed
 en | Ada Quill, Stillwater, OK 74078 | Ada Quill
 pt | Ada Quill<sup>1</sup>wesley souza brito<sup>1</sup> | Ada Quill; wesley souza brito
+en | Thomas H. Reed CPP, Ada Quill | Thomas H. Reed; Ada Quill
+de | Eine Kolumne von Ute Kranz | Eine Kolumne; Ute Kranz
 en | Phil Van Dam and Nat Reed | Phil Van Dam; Nat Reed
 en | Quill, Ada and Reed, Tom | Ada Quill; Tom Reed
 en | QUILL, Ada; ORTEGA IBARRA, Ana Luz | Ada QUILL; Ana Luz ORTEGA IBARRA

@@ -171,6 +171,8 @@ def test_a_title_is_read_without_its_number_and_its_translation(title):
         ("<p>Lead author: Ada Quill</p><p>Contributing authors: Tomas Verhoef, Mei Lin</p>", AUTHORS),
         ("<p>Posted by Tom Reed on 3 May 2021</p><p>Authors: Ada Quill, Tomas Verhoef, Mei Lin</p>", AUTHORS),
         ("<div><b>Ada Quill</b><br>Author</div><div><b>Tom Reed</b><br>Supervisor</div>", ["Ada Quill"]),
+        ("<div><button>Ada Quill</button></div>", ["Ada Quill"]),
+        ("<blockquote><footer><a href=/a>Ada Quill</a></footer></blockquote>", ["Ada Quill"]),
         ("<p>May 3, 2021 by Tom Reed</p><p>By Ada Quill</p>", ["Ada Quill"]),
         ("<p>Ada Quill</p><p>Thomas R. Reed Professor of Law, Quay Law School.</p>", ["Ada Quill"]),
         ("<p>Ada Quill [Dune Language Committee], Mei Lin [Quay School]</p>", ["Ada Quill", "Mei Lin"]),

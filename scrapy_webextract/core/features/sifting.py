@@ -68,7 +68,8 @@ class Sieve:
             return False
         if block.index in self._values or not self._is_furniture(block, within, is_link):
             return True
-        return not within & NAV and self._is_named_as_field(block)
+        is_cheap = self._is_small or block.index <= self._head_ends  # to look at, and a byline may be a button
+        return not within & NAV and (is_cheap or self._is_named_as_field(block))
 
     def _is_furniture(self, block: Block, within: int, is_link: bool) -> bool:
         is_outside = not self._start <= block.index < self._end

@@ -9,7 +9,6 @@ from scrapy_webextract.core.fields.authors.lists import list_candidates
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 from scrapy_webextract.core.text.names import name_key, name_parts, same_person
 
-_CREDIBLE: Final = 0.25
 _CITING: Final = ("citation", "bibtex", "dc")
 _TAGS_ODDS: Final = 5
 _SHOWN: Final = 0.1  # the probability of a name on the page
@@ -24,7 +23,6 @@ def read_authors(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("author", list_candidates)
     if reading.is_paper and "author" not in reading.taught:
         _favour_the_catalogued(ranked)
-    ranked = [one for one in ranked[1:] if _completes(one, ranked[0])][:1] + ranked
     if fuller := next((one for one in ranked[1:_MOST_RIVALS] if _spells_out(one.value, ranked[0].value)), None):
         fuller.probability += ranked[0].probability
         ranked = [fuller, *ranked]
@@ -48,13 +46,6 @@ def _favour_the_catalogued(ranked: list[Candidate[list[str]]]) -> None:
 
 def _is_catalogued(names: Candidate[list[str]]) -> bool:
     return not (names.features.keys().isdisjoint(_CITING) or names.features["other people"])
-
-
-def _completes(cited: Candidate[list[str]], best: Candidate[list[str]]) -> bool:
-    """A name is more easily missed in a byline than invented by a citation's tags."""
-    if cited.probability < _CREDIBLE or not _is_catalogued(cited):
-        return False
-    return {name_key(name) for name in best.value} < {name_key(name) for name in cited.value}
 
 
 def _spells_out(other: list[str], best: list[str]) -> bool:

@@ -7,7 +7,7 @@ from scrapy_webextract.core.fields.reading import Reading
 from scrapy_webextract.core.fields.surroundings import Line, Surroundings
 from scrapy_webextract.core.text.identifiers import find_doi
 
-_POSSIBLE: Final = 0.1  # the probability that the page is a paper
+_POSSIBLE: Final = 0.01  # the probability that the page is a paper
 _HEAD: Final = 8  # blocks from the title and byline
 
 
