@@ -239,6 +239,11 @@ def test_the_dates_of_other_things_do_not_stand_in_for_a_missing_one(line):
     assert paper(dated=f"<p>{line}</p>").date is None
 
 
+@pytest.mark.parametrize("lead", ["Dune Today", "J.D. Candidate |", "Deadlines |", "Call closes soon. Published"])
+def test_such_a_word_in_another_item_takes_no_date_away(lead):
+    assert paper(dated=f"<p>{lead} 4 March 2021</p>").date == "2021-03-04"
+
+
 def test_a_paper_that_waited_for_its_issue_has_the_day_of_its_publication():
     dated = "<p>Published in: Dune Letters (Volume: 45, Issue: 10, Oct. 1 2019)<p>Date of Publication: 26 March 2018"
     assert paper(dated=dated).date == "2018-03-26"

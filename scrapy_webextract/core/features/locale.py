@@ -11,6 +11,7 @@ from scrapy_webextract.core.text.words import words
 
 _TAG: Final = re.compile(r"([a-z]{2})(?:[-_](?:[a-z]{4}[-_])?([a-z]{2})\b|\b)", re.I)
 _COUNTRY_DOMAIN: Final = re.compile(r"https?://[^/]{1,250}\.([a-z]{2})(?::\d+)?(?:/|$)")
+_ABROAD: Final = "001"  # the world, as CLDR numbers it
 _PARAGRAPH: Final = 100  # characters
 _SAMPLE: Final = 200
 
@@ -30,7 +31,7 @@ def page_locale(page: Page, metadata: Metadata) -> tuple[str | None, str | None]
         if is_borne_out or language in possible_languages(metadata.claimed("title") or page.title, 1):
             return language, next((region for other, region in tags if other == language and region), country)
     # An abstract may be in English, but the template prints the dates.
-    return possible[0] if possible else None, country or next((region or name.upper() for name, region in tags), None)
+    return possible[0] if possible else None, country or next((region or _ABROAD for _, region in tags), None)
 
 
 def _country(url: str) -> str | None:

@@ -59,9 +59,8 @@ class Sieve:
         is_link = 20 * block.link_length >= 17 * len(block.text)
         self._links_in_a_row = self._links_in_a_row + 1 if is_link else 0
         within = block.within & self.trusted
-        if block.node.tag == "h1" or (
-            not is_link and len(block.text) > self._least_title and block.text[:30] in self._title
-        ):
+        may_be_title = not is_link and len(block.text) > self._least_title
+        if block.node.tag == "h1" or (may_be_title and block.text[:30] in self._title):
             self._head_ends = block.index + _AFTER_HEADLINE
             return True
         if is_link and within & (NAV | BUTTON) == NAV:

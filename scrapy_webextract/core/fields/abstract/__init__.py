@@ -7,7 +7,6 @@ from scrapy_webextract.core.fields.abstract.candidates import abstract_candidate
 from scrapy_webextract.core.fields.reading import Candidate, Reading
 
 _LEAST: Final = 0.17
-_LEAST_ABOVE_TEXT: Final = 0.35  # it may be the first paragraph, and is not lost if it stays that
 _LEAST_WITH_WITNESS: Final = 0.08
 _LEAST_STANDFIRST: Final = 0.15
 _SURE_STANDFIRST: Final = 0.5  # a doubtful one is better left in the body
@@ -22,7 +21,8 @@ _LEAST_REST: Final = 50  # characters of body
 def read_abstract(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("abstract", abstract_candidates)
     if ranked and (reading.is_paper or "abstract" in reading.taught or _stands_apart(ranked[0])):
-        article.abstract = reading.take("abstract", ranked, _least(ranked[0], reading.is_paper))
+        least = _LEAST_WITH_WITNESS if _has_witness(ranked[0]) else _LEAST if reading.is_paper else _LEAST_STANDFIRST
+        article.abstract = reading.take("abstract", ranked, least)
     if (
         not article.abstract
         and reading.labelling.paper_probability > _SURELY_A_PAPER
@@ -30,14 +30,6 @@ def read_abstract(reading: Reading, article: Article) -> None:
     ):
         placed = [one for one in ranked if _stands_as_abstract(one) or is_structured(one.positions, reading)]
         article.abstract = reading.take("abstract", placed, _LEAST_BY_PLACE)
-
-
-def _least(best: Candidate[str], is_paper: bool) -> float:
-    if _has_witness(best):
-        return _LEAST_WITH_WITNESS
-    if not is_paper:
-        return _LEAST_STANDFIRST
-    return _LEAST_ABOVE_TEXT if best.features.get("rest", 0) > _LONGEST_BY_PLACE else _LEAST
 
 
 def _stands_as_abstract(candidate: Candidate[str]) -> bool:

@@ -154,12 +154,12 @@ def _of_company(inside: Names, outside: Names) -> Features:
     in_row = [name for name in outside if any(stand_together(name, member) for member in edges)]
     labelled = {name_key(name.value) for name in inside if is_labelled(name)}
     keys = {name_key(name.value) for name in inside}
+    follows_by = any("label: by" in name.features and name.features["first after label"] for name in inside)
     return {
         "left out of a line": max([name.probability for name in outside if name.positions[0] in ends], default=0),
         "left out of a row": max([name.probability for name in in_row], default=0),
         "all left out of a row": sum([name.probability for name in in_row]),
-        "credited": any("label: by" in name.features and name.features["first after label"] for name in inside)
-        or bool(labelled),
+        "credited": bool(labelled) or follows_by,
         "labelled left out": max([name.probability for name in outside if is_labelled(name)], default=0),
         "labelled": len(labelled) / len(keys) if labelled else -any(map(is_labelled, outside)),
     }

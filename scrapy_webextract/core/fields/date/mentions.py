@@ -31,6 +31,7 @@ _SHORT_YEAR: Final = re.compile(r"(?<=[A-Z]{2}) ?['’](\d\d)\b")  # after a mee
 _CLOCK: Final = re.compile(r"\D{0,8}\d\d?[:h]\d\d")
 _RANGE: Final = re.compile(r"[^\W\d]\.? ?[-–/] ?[^\W\d]|\d ?[-–] ?\d\d?,? ")  # of months or of days
 _ENDS_A_LABEL: Final = re.compile(r"[.|·•;/\d]")
+_BETWEEN_ITEMS: Final = re.compile("[|·•]")
 _DISOWNED: Final = CUES["updated history"]
 _OWNED: Final = CUES["published online"]
 _KINDS: Final = CUES["published online issue updated history submitted copyright"]
@@ -138,7 +139,7 @@ def _without_addresses(text: str) -> str:
 def _label_cues(lead: str) -> int:
     """The cues of the label that ends a text: in "Updated daily. Published", only the last."""
     words = tokens(lead)
-    if _dates_another_thing(words[-_LAST_WORDS:]):
+    if _DATE_WORDS.within(words) & _OF_OTHER_THINGS and _dates_another_thing(lead):
         return CUES["history"]
     cues = CUES.within(words) | (_COPYRIGHT if "©" in lead[-24:] else 0)
     if cues & _DISOWNED and cues & _OWNED:
@@ -149,8 +150,9 @@ def _label_cues(lead: str) -> int:
     return cues
 
 
-def _dates_another_thing(label: list[str]) -> bool:
+def _dates_another_thing(lead: str) -> bool:
     """Such as a deadline. "Published" after such a word is the label that counts."""
+    label = tokens(_BETWEEN_ITEMS.split(lead)[-1])[-_LAST_WORDS:]
     return bool(_DATE_WORDS.within(label) & _OF_OTHER_THINGS) and not (
         CUES.within(label[-1:]) & _OWNED and not _DATE_WORDS.opening(label[-2:])[0]
     )
