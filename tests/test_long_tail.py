@@ -320,6 +320,20 @@ def test_a_small_site_s_listings_are_no_articles(content):
     assert extract(f"<html><body>{MENU}{content}{FOOT}").status == "not_article"
 
 
+def test_an_essay_without_an_abstract_raises_no_doubt_about_one():
+    essay = "".join(f"<h3>Part {number}</h3><p>{number}. {PARAGRAPHS[number % 3]}</p>" for number in range(40))
+    head = f"<h1>{TITLE}</h1>{BYLINE}<p>Published 4 March 2021</p><p>DOI: 10.5555/dune.14</p>"
+    article = extract(f'<meta name="citation_journal_title" content="Dunes">{MENU}{head}<h3>Introduction</h3>{essay}')
+    assert (article.abstract, article.doubts) == (None, [])
+
+
+def test_a_law_review_s_abstract_of_several_paragraphs_stays_whole():
+    paragraphs = [ABSTRACT, *PARAGRAPHS]
+    head = f"<h1>Dune Law Review</h1>{MENU}<h2>{TITLE}</h2><p>By Ada Quill</p><p>Volume 94, Issue 1, October 2025</p>"
+    article = extract(f"{head}<div><p>{'<p>'.join(paragraphs)}</div><a href=/a.pdf>Continue reading the PDF</a>{FOOT}")
+    assert (article.abstract, article.body) == ("\n\n".join(paragraphs), None)
+
+
 def test_doubts_name_what_is_missing():
     whole = extract(f"<html><body>{PAGES['a working paper'][0]}")
     undated = extract(f"<h1>{TITLE}</h1><p class=authors>{', '.join(AUTHORS)}</p><h2>Abstract</h2><p>{ABSTRACT}</p>")

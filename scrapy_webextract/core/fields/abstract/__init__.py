@@ -11,8 +11,11 @@ _LEAST_WITH_WITNESS: Final = 0.08
 _LEAST_STANDFIRST: Final = 0.15
 _SURE_STANDFIRST: Final = 0.5  # a doubtful one is better left in the body
 _SURE_LANDING_PAGE: Final = 0.7  # of a work that was not known for a paper
+_UNSURE: Final = 0.3
+_NEARLY: Final = 0.4  # as likely as the best
 _SURELY_A_PAPER: Final = 0.85
 _LEAST_BY_PLACE: Final = 0.01
+_LEAST_ABOVE_PDF: Final = 0.002  # the trees have seen few abstracts of several paragraphs
 _SHORTEST_BY_PLACE: Final = 300  # characters
 _LONGEST_BY_PLACE: Final = 3500
 _LEAST_REST: Final = 50  # characters of body
@@ -20,6 +23,8 @@ _LEAST_REST: Final = 50  # characters of body
 
 def read_abstract(reading: Reading, article: Article) -> None:
     ranked = reading.ranked("abstract", abstract_candidates)
+    if reading.is_paper and "abstract" not in reading.taught:
+        ranked = [one for one in ranked[1:] if _goes_on_from(ranked[0], one, reading)][:1] + ranked
     if ranked and (reading.is_paper or "abstract" in reading.taught or _stands_apart(ranked[0])):
         least = _LEAST_WITH_WITNESS if _has_witness(ranked[0]) else _LEAST if reading.is_paper else _LEAST_STANDFIRST
         article.abstract = reading.take("abstract", ranked, least)
@@ -29,7 +34,16 @@ def read_abstract(reading: Reading, article: Article) -> None:
         and "abstract" not in reading.taught
     ):
         placed = [one for one in ranked if _stands_as_abstract(one) or is_structured(one.positions, reading)]
-        article.abstract = reading.take("abstract", placed, _LEAST_BY_PLACE)
+        least = _LEAST_ABOVE_PDF if placed and _stands_above_pdf(placed[0], reading) else _LEAST_BY_PLACE
+        article.abstract = reading.take("abstract", placed, least)
+
+
+def _goes_on_from(best: Candidate[str], longer: Candidate[str], reading: Reading) -> bool:
+    """Where the trees are unsure, an abstract has all the paragraphs that are marked up like its first."""
+    if not best.positions or best.probability > _UNSURE or longer.probability < _NEARLY * best.probability:
+        return False
+    is_alike = len({reading.seen[position].place.path for position in longer.positions}) == 1
+    return is_alike and longer.value.startswith(best.value) and len(longer.value) < _LONGEST_BY_PLACE
 
 
 def _stands_as_abstract(candidate: Candidate[str]) -> bool:
@@ -39,6 +53,11 @@ def _stands_as_abstract(candidate: Candidate[str]) -> bool:
         return False
     is_opening = "prose 0" in features or "prose 1" in features
     return is_opening and bool(features["rest"] < _SHORTEST_BY_PLACE or features["introduction next"])
+
+
+def _stands_above_pdf(candidate: Candidate[str], reading: Reading) -> bool:
+    after = max(candidate.positions) + 1
+    return any("pdf" in seen.words for seen in reading.seen[after : after + 2])
 
 
 def _has_witness(candidate: Candidate[str]) -> bool:

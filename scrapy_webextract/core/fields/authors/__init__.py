@@ -26,12 +26,16 @@ def read_authors(reading: Reading, article: Article) -> None:
     if fuller := next((one for one in ranked[1:_MOST_RIVALS] if _spells_out(one.value, ranked[0].value)), None):
         fuller.probability += ranked[0].probability
         ranked = [fuller, *ranked]
-    # A stray name on a page without authors stands alone, with no label and no metadata that agrees.
-    has_witness = bool(ranked) and bool(
-        ranked[0].features.get("sources") or ranked[0].features.get("credited") or len(ranked[0].value) > 1
-    )
+    has_witness = bool(ranked) and _has_witness(ranked[0], reading)
     least = _LEAST_ON_A_PAPER if reading.is_paper else _LEAST
     article.author = reading.take("author", ranked, least[has_witness]) or []
+
+
+def _has_witness(names: Candidate[list[str]], reading: Reading) -> bool:
+    """A stray name on a page without authors stands alone, unlabelled, and away from the title."""
+    features = names.features
+    is_under_title = reading.is_paper and features.get("from title") == 1
+    return bool(features.get("sources") or features.get("credited") or len(names.value) > 1 or is_under_title)
 
 
 def _favour_the_catalogued(ranked: list[Candidate[list[str]]]) -> None:
