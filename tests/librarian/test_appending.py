@@ -113,7 +113,7 @@ def test_another_spiders_table_is_as_scrapy_writes_it(server, crawl, tmp_path):
         ("a.json", b'[{"a": one},\n{"a": 2}]', "line 1"),
         ("a.csv", b'input,status\r\n"x,ok\r\ny,ok\r\n', "never closed"),
         ("a.csv", "input,status\r\n".encode("utf-16"), "UTF-16"),
-        ("a.jsonl", gzip.compress(b"{}\n"), "compressed"),
+        ("a.jsonl", gzip.compress(b"{}\n", mtime=0), "compressed"),
         ("a.xml", b"<items></items>", "XML"),
         ("a.xlsx", b"input,status", "no usable workbook"),
     ],
