@@ -65,8 +65,11 @@ class Compile(build_ext):
             extensions = mypycify(
                 [*MYPY_FLAGS, *modules], opt_level="2", debug_level="0", group_name="scrapy_webextract"
             )
-            if os.name == "posix":  # so that the modules call one another directly
-                extensions[0].extra_compile_args.append("-fvisibility=hidden")
+            if os.name == "posix":
+                extensions[0].extra_compile_args += [
+                    "-fvisibility=hidden",  # so that the modules call one another directly
+                    "-Wno-misleading-indentation",  # a check that takes minutes on a file of this size
+                ]
             self.distribution.ext_modules = extensions
             self.swig_opts = None
             self.finalize_options()

@@ -39,7 +39,7 @@ def git_url_of(source):
 def test_with_a_compiler_the_core_is_compiled_and_passes_its_tests(server, tmp_path):
     """One test, because the build takes a minute."""
     compiler = tmp_path / "quick-compiler"
-    compiler.write_text(f'#!/bin/sh\nexec {sysconfig.get_config_var("CC")} "$@" -O0\n')  # optimising takes minutes
+    compiler.write_text(f'#!/bin/sh\nexec {sysconfig.get_config_var("CC")} "$@" -O0 -w\n')  # optimising takes minutes
     compiler.chmod(0o700)
     python = install(sdist_of, tmp_path, {"WEBEXTRACT_COMPILE": "", "CC": str(compiler)})
     assert file_of_builder(python).suffix != ".py"
