@@ -54,8 +54,9 @@ def _outweighs(joined: Candidate[str], halves: Names) -> bool:
 
 def _ends_with_given_names(joined: Candidate[str]) -> bool:
     """As "Quispe Mamani, Ana Luz" does, and a second author's name would not."""
-    opening, *ending = [joined.features[f"{part} as given"] for part in ("left opens", "right opens", "right ends")]
-    return opening <= 0 and ending[0] >= 0 and ending[1] > 0
+    features = joined.features
+    is_turned = features["left opens as given"] <= 0 <= features["right opens as given"]
+    return is_turned and features["right ends as given"] > 0
 
 
 def _in_one_script(names: Names, reading: Reading) -> Names:

@@ -49,7 +49,7 @@ def read_meeting(reading: Reading, article: Article) -> None:
 
 
 def read_book(reading: Reading, article: Article) -> None:
-    """A chapter has a book, whose title has none of the words by which a journal is known."""
+    """A chapter has a book: the name before its editors, or the likeliest that is no publisher's or site's."""
     ranked = reading.rankings.get("journal", [])
     named = [one for one in ranked if one.features.keys().isdisjoint(_NO_BOOK)]
     named.sort(key=lambda one: "before editors" not in one.features)

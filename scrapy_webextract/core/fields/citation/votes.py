@@ -158,9 +158,8 @@ def _in_lines(reading: Reading, article: Article) -> Votes:
     plain = [block.text for block in near if block.link_length < len(block.text) and not block.within & FOOTER]
     signs = kinds.hinted("type_signs", " ".join(plain)) | TALK * any(one.kind == "meeting" for one in wholes)
     is_eprint = "bibtex" in reading.evidence.metadata.claims("preprint") or any(map(_EPRINT_NUMBER.search, cited + own))
-    numbered = [text for text in own if _is_numbered_report(text)]
     return {
-        "numbered report": REPORT * bool(numbered),
+        "numbered report": REPORT * any(map(_is_numbered_report, own)),
         "citation": kinds.named(cited) & ~ARTICLE
         or CHAPTER * any(EDITORS.search(text) or EDITED_BY().search(text) for text in of_wholes),
         "badge": kinds.narrowest(kinds.named([text for text in own if kinds.is_badge(text)][:1])),
@@ -173,9 +172,11 @@ def _in_lines(reading: Reading, article: Article) -> Votes:
 def _is_numbered_report(line: str) -> bool:
     """As in "No 412, Discussion Papers" and "Briefing paper 58"."""
     said = tokens(line)
+    if len(said) >= _SERIES_LINE:
+        return False
     places = [n for n, word in enumerate(said) if word.isdigit() and not re.fullmatch(YEAR, word)]
     beside = [" ".join(said[max(n - _SERIES_WORDS, 0) : n + _SERIES_WORDS]) for n in places[:1]]
-    return len(said) < _SERIES_LINE and kinds.named(beside) == REPORT
+    return kinds.named(beside) == REPORT
 
 
 def _in_imprint(reading: Reading, article: Article) -> Votes:
